@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sage_seiberg import SeibergQuiver, classify, theories
-from sage_seiberg.core import catalogue
+from sage_seiberg.catalogue import names as catalogue
 from sage_seiberg.core.walks import scrambled
 
 NAMES = (*catalogue.IN_DISTRIBUTION, *catalogue.FIGURE_37, *catalogue.FIGURE_38)

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sage_seiberg import SeibergQuiver, sage_loader, theories
+from sage_seiberg import SeibergQuiver, theories
+from sage_seiberg.face import sage_loader
 
 sage = sage_loader.load()
 EXCEPTIONAL = [

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 from pair_sets import fresh, from_cases, header, row, solved, timed
 
-from sage_seiberg import SeibergQuiver, sage_loader, theories
-from sage_seiberg.core.catalogue import FIGURE_38, IN_DISTRIBUTION
+from sage_seiberg import SeibergQuiver, theories
+from sage_seiberg.catalogue.names import FIGURE_38, IN_DISTRIBUTION
+from sage_seiberg.face import sage_loader
 
 FIRST_PATH = (
     "from sage_seiberg import theories; Q = theories.del_pezzo(3); Q.seiberg_path_to(Q.seiberg_dual([0, 2]))"

@@ -22,26 +22,26 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from sage_seiberg import sage_loader
+from sage_seiberg.face import sage_loader
 
 # Each name is imported on first use, so that the command line and workers start without Sage or torch.
 _SAGE_FACING = {
-    "SeibergQuiver": "quiver",
-    "DualityPath": "paths",
-    "SearchResult": "results",
-    "NotDualError": "results",
-    "UndecidedError": "results",
+    "SeibergQuiver": "face.quiver",
+    "DualityPath": "face.paths",
+    "SearchResult": "face.results",
+    "NotDualError": "face.results",
+    "UndecidedError": "face.results",
     "ForbiddenMove": "core.theory",
-    "MutationClass": "mutation_classes",
-    "classify": "classification",
-    "Classification": "classification",
-    "MinimalPhases": "phases",
-    "Identification": "mutation_types",
-    "UnnamedMutationType": "mutation_types",
+    "MutationClass": "face.mutation_classes",
+    "classify": "face.classification",
+    "Classification": "face.classification",
+    "MinimalPhases": "face.minimal_phases",
+    "Identification": "face.mutation_types",
+    "UnnamedMutationType": "face.mutation_types",
 }
 _PATHFINDERS = {
-    **dict.fromkeys(["Auto", "Descent", "Guided"], "solve"),
-    **dict.fromkeys(["BFS", "LCA", "DGNN", "AGNN", "Hybrid", "HybridLCA"], "learning.pathfinders"),
+    **dict.fromkeys(["Auto", "Descent", "Guided"], "methods.solve"),
+    **dict.fromkeys(["BFS", "LCA", "DGNN", "AGNN", "Hybrid", "HybridLCA"], "methods.table1"),
 }
 _HOMES = _SAGE_FACING | _PATHFINDERS
 

@@ -7,7 +7,7 @@ Sage's global names together with this package's, in either kind of Sage.
 from importlib import import_module as _import_module
 
 import sage_seiberg as _package
-from sage_seiberg.sage_loader import load as _load
+from sage_seiberg.face.sage_loader import load as _load
 
 _namespaces = [_load()]
 if not hasattr(_namespaces[0], "plot"):  # the modular Sage keeps its plotting names apart

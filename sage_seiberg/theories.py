@@ -14,11 +14,12 @@ EXAMPLES::
 
 from collections.abc import Sequence
 
-from sage_seiberg.core import catalogue, families
-from sage_seiberg.core.catalogue import FIGURE_37, FIGURE_38, IN_DISTRIBUTION
-from sage_seiberg.core.dynkin import Type
+from sage_seiberg.catalogue import families
+from sage_seiberg.catalogue import names as catalogue
+from sage_seiberg.catalogue.dynkin import Type
+from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, IN_DISTRIBUTION
 from sage_seiberg.core.integers import integer
-from sage_seiberg.quiver import SeibergQuiver
+from sage_seiberg.face.quiver import SeibergQuiver
 
 __all__ = [
     "F0", "FIGURE_37", "FIGURE_38", "IN_DISTRIBUTION", "Labc", "Ypq", "conifold", "del_pezzo", "delta27",

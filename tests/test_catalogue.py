@@ -6,9 +6,9 @@ from math import gcd
 
 import pytest
 
-from sage_seiberg.core import families
-from sage_seiberg.core.catalogue import FIGURE_37, FIGURE_38, FORMS, IN_DISTRIBUTION, named
-from sage_seiberg.core.dynkin import EXCEPTIONAL
+from sage_seiberg.catalogue import families
+from sage_seiberg.catalogue.dynkin import EXCEPTIONAL
+from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, FORMS, IN_DISTRIBUTION, named
 from sage_seiberg.core.theory import Theory
 
 

@@ -11,7 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
 from sage_seiberg.analysis.classify import classify
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning import (
     MatrixFeatures,

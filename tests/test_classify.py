@@ -9,7 +9,7 @@ import pytest
 
 from sage_seiberg import SeibergQuiver, classify, theories
 from sage_seiberg.analysis import groups
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
 

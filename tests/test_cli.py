@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from sage_seiberg import formats
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.cli import main
-from sage_seiberg.core import formats
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.core.formats import Entry
+from sage_seiberg.formats import Entry
 from sage_seiberg.learning.classifiers.tasks import TASKS
 
 
@@ -96,7 +96,7 @@ def test_an_error_exits_with_2_and_names_its_cause(run, line, cause):
 
 
 def test_a_crash_is_not_reported_as_not_dual(run, monkeypatch):
-    monkeypatch.setattr("sage_seiberg.solve.solve", None)
+    monkeypatch.setattr("sage_seiberg.methods.solve.solve", None)
     assert run("path dP0 dP0")[0] == 2
 
 

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import ForbiddenMove, Theory
-from sage_seiberg.learning.datasets import PairSet, Quivers, make_dataset
+from sage_seiberg.networks.paper.datasets import PairSet, Quivers, make_dataset
 
 
 def ball(seed, depth):

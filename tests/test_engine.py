@@ -6,15 +6,15 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.matrices import CEILINGS
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import ForbiddenMove, Theory
 from sage_seiberg.core.walks import random_walk, scrambled
+from sage_seiberg.methods.solve import relate, solve
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.energy import Energy
-from sage_seiberg.solve import relate, solve
 
 
 def regular(size, degree, rng):

@@ -6,11 +6,11 @@ import pickle
 
 import pytest
 
-from sage_seiberg.core import formats
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.core.formats import Certificate, Entry
-from sage_seiberg.core.formats.atomic import replacing
+from sage_seiberg import formats
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.formats import Certificate, Entry
+from sage_seiberg.formats.atomic import replacing
 
 ARROWS = [[0, 3, 0], [0, 0, 3], [3, 0, 0]]
 DP0 = Theory.from_adjacency(ARROWS)

@@ -8,17 +8,17 @@ import pytest
 
 from sage_seiberg import Guided
 from sage_seiberg.analysis.phases import simplest
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.core.families import conifold
+from sage_seiberg.catalogue.families import conifold
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import random_walk, scrambled
+from sage_seiberg.methods.solve import solve
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.descent import Campaign
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.routes import reorient, straighten
 from sage_seiberg.search.shorten import shorten
 from sage_seiberg.search.swarm import Swarm
-from sage_seiberg.solve import solve
 
 PATIENT = {"timeout": None, "max_states": 20_000_000}
 
@@ -90,8 +90,8 @@ def test_an_easy_pair_loads_neither_torch_nor_sage():
     script = """
 import sys
 from sage_seiberg.analysis.phases import simplest
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.solve import solve
+from sage_seiberg.catalogue.names import named
+from sage_seiberg.methods.solve import solve
 assert solve(named("dP3"), named("dP3").dualize([0, 2, 1]), timeout=None).status == "dual"
 assert solve(named("F0"), named("dP1"), timeout=None).status == "not_dual"
 assert not {"torch", "sage"} & sys.modules.keys()
@@ -101,7 +101,7 @@ assert not {"torch", "sage"} & sys.modules.keys()
 
 def test_the_guide_ignores_labels():
     from sage_seiberg.core.store import Store
-    from sage_seiberg.learning.guide_network import guide_advice
+    from sage_seiberg.networks.guide.model import guide_advice
 
     theory, order = pair("Gr(4,10)")[0], np.random.default_rng(3).permutation(15)
     ours, theirs = (

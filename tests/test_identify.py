@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from sage_seiberg.analysis.identify import identify
-from sage_seiberg.core.catalogue import FIGURE_37, FIGURE_38, IN_DISTRIBUTION, named
-from sage_seiberg.core.families import cycle, orbifold
+from sage_seiberg.catalogue.families import cycle, orbifold
+from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, IN_DISTRIBUTION, named
 from sage_seiberg.core.walks import scrambled
 
 
@@ -68,7 +68,7 @@ def test_a_quiver_outside_the_catalogue_gets_no_name():
 def test_identifying_does_not_import_sage():
     code = (
         "import sys; from sage_seiberg.analysis.identify import identify;"
-        "from sage_seiberg.core.catalogue import named;"
+        "from sage_seiberg.catalogue.names import named;"
         "print(identify(named('Q12')).name, 'sage' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["A7", "False"]

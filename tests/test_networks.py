@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.store import Store
-from sage_seiberg.learning import checkpoints, inference, training
-from sage_seiberg.learning.datasets import Quivers, make_dataset
-from sage_seiberg.learning.features import action_mask, features
-from sage_seiberg.learning.networks import AdviserNetwork, DistanceNetwork
-from sage_seiberg.learning.tasks import AdviserTask, train
+from sage_seiberg.learning import train
+from sage_seiberg.networks import checkpoints, training
+from sage_seiberg.networks.paper import inference
+from sage_seiberg.networks.paper.datasets import Quivers, make_dataset
+from sage_seiberg.networks.paper.features import action_mask, features
+from sage_seiberg.networks.paper.models import AdviserNetwork, DistanceNetwork
+from sage_seiberg.networks.paper.objectives import AdviserTask
 
 TINY = {"width": 32, "layers": 1, "convolutions": 2, "heads": 2}
 BOTH = [(DistanceNetwork, inference.Distances), (AdviserNetwork, inference.Adviser)]

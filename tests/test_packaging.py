@@ -20,7 +20,7 @@ def wheel(root, tmp_path_factory):
 
 def test_the_wheel_holds_every_module_and_checkpoint(root, wheel):
     modules = {str(file.relative_to(root)) for file in (root / "sage_seiberg").rglob("*.py")}
-    weights = {f"sage_seiberg/{file.relative_to(root)}" for file in root.glob("checkpoints/**/*.safetensors")}
+    weights = {str(file.relative_to(root)) for file in root.glob("sage_seiberg/checkpoints/*.safetensors")}
     assert weights
     assert modules | weights <= set(wheel.namelist())
     assert all(name.startswith("sage_seiberg") for name in wheel.namelist())

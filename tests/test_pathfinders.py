@@ -8,17 +8,17 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.learning import evaluation
-from sage_seiberg.learning.datasets import make_dataset
 from sage_seiberg.learning.diagnostics import diagnose
 from sage_seiberg.learning.metrics import compare, summarize
-from sage_seiberg.learning.pathfinders import AGNN, BFS, DGNN, LCA, TABLE_1, Hybrid, HybridLCA
-from sage_seiberg.learning.scores import adviser_scores, distance_scores
 from sage_seiberg.learning.tuning import tune
+from sage_seiberg.methods.answers import run
+from sage_seiberg.methods.table1 import AGNN, BFS, DGNN, LCA, TABLE_1, Hybrid, HybridLCA
+from sage_seiberg.networks.paper.datasets import make_dataset
+from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores
 from sage_seiberg.search.budget import Budget
-from sage_seiberg.search.pathfinder import run
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def test_a_filter_or_a_beam_bounds_the_children_and_never_says_not_dual():
 
 def test_a_search_does_not_import_torch():
     code = (
-        "import sys; from sage_seiberg.solve import solve; from sage_seiberg.core.catalogue import named;"
+        "import sys; from sage_seiberg.methods.solve import solve; from sage_seiberg.catalogue.names import named;"
         "q = named('dP2'); print(solve(q, q.dualize([0, 1]), 'hybrid_lca').status, 'torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["dual", "False"]

@@ -8,7 +8,7 @@ import pytest
 
 from sage_seiberg import DualityPath, SeibergQuiver, theories
 from sage_seiberg.all import latex
-from sage_seiberg.pictures.diagram import tex_number
+from sage_seiberg.face.pictures.diagram import tex_number
 
 AWKWARD = [r"$\bad{$", "<b>&_^~", "α%#é]"]
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from sage_seiberg.core.catalogue import named
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
 from sage_seiberg.proofs import acyclic, closure, lattice, small
@@ -34,7 +34,7 @@ def below(cap, ball):
 
 
 def test_smith_form_agrees_with_sage():
-    from sage_seiberg import sage_loader
+    from sage_seiberg.face import sage_loader
 
     sage, rng = sage_loader.load(), np.random.default_rng(0)
     for _ in range(40):

@@ -213,7 +213,7 @@ def test_a_pickle_from_another_format_version_is_refused():
 def test_quivers_work_without_importing_sage_or_torch():
     program = """
 import sys
-from sage_seiberg.quiver import SeibergQuiver
+from sage_seiberg.face.quiver import SeibergQuiver
 Q = SeibergQuiver([[0, 3, 0], [0, 0, 3], [3, 0, 0]], [1, 1, 1])
 path = Q.seiberg_path_to(Q.seiberg_dual([0, 1]))
 print(len(path), len(Q.mutation_class(2)), {"sage", "torch"} & set(sys.modules))

@@ -17,7 +17,7 @@ from sage_seiberg.all import (
     matrix,
     vector,
 )
-from sage_seiberg.attach import attach
+from sage_seiberg.face.attach import attach
 
 pytestmark = pytest.mark.filterwarnings("ignore::sage.misc.stopgap.StopgapWarning")
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from sage_seiberg.core import catalogue
+from sage_seiberg.catalogue import names as catalogue
 from sage_seiberg.core.theory import ForbiddenMove, Theory
 from sage_seiberg.core.walks import random_walk, scrambled
+from sage_seiberg.methods.solve import solve
 from sage_seiberg.proofs.separate import QUICKLY, SLOWLY, Dossier, compare, separate
 from sage_seiberg.search.budget import Budget
-from sage_seiberg.solve import solve
 
 PAIRS = int(os.environ.get("SOUNDNESS_PAIRS", "800"))
 NAMES = (

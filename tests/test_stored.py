@@ -29,7 +29,7 @@ def test_a_data_set_of_version_1_loads(files):
 
 def test_weights_of_version_1_steer_a_search(files):
     from sage_seiberg.core.store import Store
-    from sage_seiberg.learning.guide_network import guide_advice
+    from sage_seiberg.networks.guide.model import guide_advice
 
     quiver, folder = theories.del_pezzo(1), files / "weights-v1"
     for method in DGNN(dgnn=folder), Hybrid(dgnn=folder, agnn=folder), Guided(folder):

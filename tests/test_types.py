@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sage_seiberg import SeibergQuiver, sage_loader, theories
-from sage_seiberg.core.catalogue import FIGURE_37, FIGURE_38, IN_DISTRIBUTION, named
-from sage_seiberg.core.dynkin import EXCEPTIONAL, Type
+from sage_seiberg import SeibergQuiver, theories
+from sage_seiberg.catalogue.dynkin import EXCEPTIONAL, Type
+from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, IN_DISTRIBUTION, named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
-from sage_seiberg.mutation_types import sage_type
+from sage_seiberg.face import sage_loader
+from sage_seiberg.face.mutation_types import sage_type
 from sage_seiberg.proofs import coefficients, finite
 from sage_seiberg.proofs.surfaces import Surface, surface
 from sage_seiberg.search.ball import Ball

@@ -17,10 +17,10 @@ from sage_seiberg.analysis.groups import Basin, Settings, refined, settle
 from sage_seiberg.analysis.partition import Findings, Link, Partition
 from sage_seiberg.core.integers import integer
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.methods.solve import pathfinder_for
 from sage_seiberg.proofs.invariants import COARSE, INVARIANTS, QUICK, Profile
 from sage_seiberg.proofs.separate import lowered
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
-from sage_seiberg.solve import pathfinder_for
 
 _CHUNK = 500  # theories in one task
 

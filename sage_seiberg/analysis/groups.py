@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from sage_seiberg.analysis.partition import Findings, Link, Trail
 from sage_seiberg.core.theory import Theory
-from sage_seiberg.portfolio import NETWORK_NODES
+from sage_seiberg.methods.answers import Pathfinder
+from sage_seiberg.methods.portfolio import NETWORK_NODES
+from sage_seiberg.methods.solve import relate
 from sage_seiberg.proofs.invariants import COARSE, INVARIANTS, QUICK, Invariant, Profile
 from sage_seiberg.proofs.separate import QUICKLY, SLOWLY, Dossier, Effort, acyclic_graph, compare
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.flood import Flood
-from sage_seiberg.search.pathfinder import Pathfinder
-from sage_seiberg.solve import relate
 
 _FIRST_REACH = 24  # states that each basin expands before the finer invariants are computed
 _SECOND_REACH = 400

@@ -6,16 +6,16 @@ from itertools import chain
 from math import gcd, isqrt
 from typing import NamedTuple
 
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.core.dynkin import Type
+from sage_seiberg.catalogue.dynkin import Type
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.integers import to_text
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.methods.answers import replayed
+from sage_seiberg.methods.solve import solve
 from sage_seiberg.proofs import finite
 from sage_seiberg.proofs.lattice import modular_ranks
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.greedy import descend
-from sage_seiberg.search.pathfinder import replayed
-from sage_seiberg.solve import solve
 
 DEFAULT_TIMEOUT = 10.0
 _ROUNDS = (2_000, 30_000, 400_000, None)  # quivers for each surviving candidate

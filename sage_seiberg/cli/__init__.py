@@ -5,8 +5,8 @@ import traceback
 
 import typer
 
-from . import dualities, learning
-from .common import Exit
+from sage_seiberg.cli import dualities, learning
+from sage_seiberg.cli.common import Exit
 
 app = typer.Typer(
     help="Are two quivers related by Seiberg dualities, and by which?",

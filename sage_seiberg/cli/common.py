@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from ..core.formats import Entry
+    from sage_seiberg.formats import Entry
 
 
 class Exit(IntEnum):
@@ -36,7 +36,8 @@ def _is_file(text: str) -> bool:
 
 
 def _entries(argument: str, only_one: bool) -> list[Entry]:
-    from ..core import catalogue, formats
+    from sage_seiberg import formats
+    from sage_seiberg.catalogue import names as catalogue
 
     file, _, name = argument.rpartition(":")
     if _is_file(argument):
@@ -72,6 +73,6 @@ def given(**options: Any) -> dict[str, Any]:
 
 def report(as_json: bool, answer: Any, *lines: str) -> None:
     """Print the answer for a program, or the lines for a person."""
-    from ..core.formats.nested import json_text
+    from sage_seiberg.formats.nested import json_text
 
     print(json_text(answer) if as_json else "\n".join(lines))

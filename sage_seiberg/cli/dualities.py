@@ -9,10 +9,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from .common import Exit, Jobs, Json, NoRanks, Quiver, Quivers, Seed, Timeout, given, load, load_all, report
+from sage_seiberg.cli.common import (
+    Exit,
+    Jobs,
+    Json,
+    NoRanks,
+    Quiver,
+    Quivers,
+    Seed,
+    Timeout,
+    given,
+    load,
+    load_all,
+    report,
+)
 
 if TYPE_CHECKING:
-    from ..core.formats import Certificate, Entry
+    from sage_seiberg.formats import Certificate, Entry
 
 Method = Annotated[
     str, Option(help="auto, descent, guided, or the paper's bfs, lca, dgnn, agnn, hybrid, hybrid_lca.")
@@ -52,7 +65,7 @@ def _claim_lines(certificate: Certificate) -> list[str]:
 
 def _rank_lines(entry: Entry, word: Sequence[int]) -> list[str]:
     """The change of rank at each of the first steps."""
-    from ..core.integers import brief
+    from sage_seiberg.core.integers import brief
 
     theory, lines = entry.theory, []
     for step, node in enumerate(word[:_STEPS_SHOWN] if theory.ranked else (), 1):
@@ -98,9 +111,9 @@ def path(
     as_json: Json = False,
 ) -> None:
     """Find the dualities that turn one quiver into another."""
-    from ..core.formats import Certificate
-    from ..core.formats.atomic import destination
-    from ..solve import relate, solve
+    from sage_seiberg.formats import Certificate
+    from sage_seiberg.formats.atomic import destination
+    from sage_seiberg.methods.solve import relate, solve
 
     start, end = load(source, no_ranks), load(target, no_ranks)
     _check_ranks([start, end])
@@ -118,11 +131,11 @@ def path(
         "n_jobs": jobs,
     }
     if checkpoints and method == "guided":
-        from ..portfolio import Guided
+        from sage_seiberg.methods.portfolio import Guided
 
         options["method"] = Guided(checkpoint=checkpoints)
     elif checkpoints:
-        from ..learning.metrics import pathfinder
+        from sage_seiberg.learning.metrics import pathfinder
 
         options["method"] = pathfinder(method, checkpoints)
     pair = start.theory, end.theory
@@ -145,7 +158,7 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Replay a saved path in exact integers."""
-    from ..core.formats import Certificate
+    from sage_seiberg.formats import Certificate
 
     claim = Certificate.read(certificate, replay=False)
     try:
@@ -170,7 +183,7 @@ def classify(
     as_json: Json = False,
 ) -> None:
     """Sort quivers into duality classes."""
-    from ..analysis.classify import classify as sort
+    from sage_seiberg.analysis.classify import classify as sort
 
     entries = load_all(quivers, no_ranks)
     _check_ranks(entries)
@@ -200,8 +213,8 @@ def identify(
     quiver: Quiver, no_ranks: NoRanks = False, timeout: Timeout = 10.0, as_json: Json = False
 ) -> None:
     """Name the catalogue theory or mutation type that a quiver is dual to."""
-    from ..analysis.identify import identify as find_name
-    from ..core.integers import brief
+    from sage_seiberg.analysis.identify import identify as find_name
+    from sage_seiberg.core.integers import brief
 
     entry = load(quiver, no_ranks)
     match = find_name(entry.theory, timeout)
@@ -231,7 +244,7 @@ def convert(
     no_ranks: NoRanks = False,
 ) -> None:
     """Write quivers, or their duals, in another format."""
-    from ..core import formats
+    from sage_seiberg import formats
 
     word = [label.strip() for label in dualize.split(",")] if dualize else []
     entries = [_dualized(entry, word) if word else entry for entry in load_all(quivers, no_ranks)]
@@ -242,7 +255,7 @@ def convert(
 
 
 def _dualized(entry: Entry, word: list[str]) -> Entry:
-    from ..core.theory import ForbiddenMove
+    from sage_seiberg.core.theory import ForbiddenMove
 
     positions = {str(label): node for node, label in enumerate(entry.nodes)}
     for label in word:

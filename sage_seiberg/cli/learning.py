@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from .common import Jobs, Json, Seed, given, load_all, report
+from sage_seiberg.cli.common import Jobs, Json, Seed, given, load_all, report
 
 _GROUPS = "in-distribution, figure-38, figure-37, figure-37-rank-free"
 
@@ -29,8 +29,8 @@ def dataset(
     as_json: Json = False,
 ) -> None:
     """Draw dual pairs, with their distances, from the duality trees of seed theories."""
-    from ..core.formats.atomic import destination
-    from ..learning.datasets import GROUPS, make_dataset, named_seeds
+    from sage_seiberg.formats.atomic import destination
+    from sage_seiberg.networks.paper.datasets import GROUPS, make_dataset, named_seeds
 
     destination(output)
     named: dict[str, Any] = {}
@@ -70,7 +70,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a network. After an interruption, the same command resumes."""
-    from ..learning.tasks import train as train_network
+    from sage_seiberg.learning.trainer import train as train_network
 
     source: Any
     if network == "guide":
@@ -99,7 +99,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure the networks and pathfinders of arXiv:2607.28628 on fresh pairs."""
-    from ..learning.evaluation import evaluate as measure
+    from sage_seiberg.learning.evaluation import evaluate as measure
 
     options = given(
         groups=groups or None,
@@ -124,10 +124,10 @@ def classifiers(
 
     from tqdm import tqdm
 
-    from ..analysis.classify import classify
-    from ..core.formats.atomic import destination
-    from ..core.formats.files import write_text
-    from ..learning.classifiers.table import classifier_experiments, classifier_table
+    from sage_seiberg.analysis.classify import classify
+    from sage_seiberg.formats.atomic import destination
+    from sage_seiberg.formats.files import write_text
+    from sage_seiberg.learning.classifiers.table import classifier_experiments, classifier_table
 
     if csv:
         destination(csv)

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .jit import compiled
-from .rule import label_bits
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import label_bits
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xD6E8FEB86659FD93)

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .integers import brief, integer
-from .rule import ceiling
+from sage_seiberg.core.integers import brief, integer
+from sage_seiberg.core.rule import ceiling
 
 MAX_NODES = 512
 MAX_SYMMETRIZER = 2**31

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .jit import exact, portable
+from sage_seiberg.core.jit import exact, portable
 
 # The first two mean that the move was made. After any other, the matrix is as it was.
 DONE, DONE_LARGE, OVERFLOW, FROZEN, NOT_POSITIVE, DISCONNECTS, NO_INVERSE = range(7)

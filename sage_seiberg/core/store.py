@@ -14,10 +14,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from .canonical import canonical_positions, mix, pack
-from .jit import compiled
-from .rule import DONE, OVERFLOW, ceiling, dualize, label_bits
-from .theory import ForbiddenMove, Theory
+from sage_seiberg.core.canonical import canonical_positions, mix, pack
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, dualize, label_bits
+from sage_seiberg.core.theory import ForbiddenMove, Theory
 
 START, LENGTH, DIGEST, PARENT, MOVE, SIDE = range(6)  # columns of ``rows``
 COUNT, USED, DISTINCT, MET_NEW, MET_OLD, LABELLED, PAIRED, INVERSE = range(8)  # entries of ``meta``

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from . import matrices, rule
-from .canonical import canonical_order, isomorphism
-from .integers import brief
-from .matrices import CEILINGS, MAX_NODES, narrowed
+from sage_seiberg.core import matrices, rule
+from sage_seiberg.core.canonical import canonical_order, isomorphism
+from sage_seiberg.core.integers import brief
+from sage_seiberg.core.matrices import CEILINGS, MAX_NODES, narrowed
 
 __all__ = ["MAX_NODES", "ForbiddenMove", "Theory"]
 

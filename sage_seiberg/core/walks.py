@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from .jit import exact
-from .rule import DONE, DONE_LARGE, OVERFLOW, dualize
-from .theory import Theory, limit_of
+from sage_seiberg.core.jit import exact
+from sage_seiberg.core.rule import DONE, DONE_LARGE, OVERFLOW, dualize
+from sage_seiberg.core.theory import Theory, limit_of
 
 _TRIES = 20  # for each node, before a walk counts as stuck
 

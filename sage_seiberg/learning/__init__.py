@@ -17,18 +17,18 @@ from typing import Any
 
 # Each name is imported on first use, so that torch loads only when it is needed.
 _NAMES = {
-    "pathfinders": ["BFS", "LCA", "DGNN", "AGNN", "Hybrid", "HybridLCA"],
-    "datasets": ["PairSet", "make_dataset"],
-    "tasks": ["train"],
-    "metrics": ["compare", "summarize"],
-    "evaluation": ["evaluate"],
-    "tuning": ["tune"],
-    "classifiers.estimators": ["QuiverClassifier", "PairClassifier"],
-    "classifiers.data": ["duality_tree", "labelled_trees", "balanced_pairs", "random_quivers"],
-    "classifiers.features": ["MatrixFeatures"],
-    "classifiers.baselines": ["baseline"],
-    "classifiers.validation": ["classification_scores", "cross_validate", "learning_curve"],
-    "classifiers.table": ["classifier_experiments", "classifier_table"],
+    "methods.table1": ["BFS", "LCA", "DGNN", "AGNN", "Hybrid", "HybridLCA"],
+    "networks.paper.datasets": ["PairSet", "make_dataset"],
+    "learning.trainer": ["train"],
+    "learning.metrics": ["compare", "summarize"],
+    "learning.evaluation": ["evaluate"],
+    "learning.tuning": ["tune"],
+    "learning.classifiers.estimators": ["QuiverClassifier", "PairClassifier"],
+    "learning.classifiers.data": ["duality_tree", "labelled_trees", "balanced_pairs", "random_quivers"],
+    "learning.classifiers.features": ["MatrixFeatures"],
+    "learning.classifiers.baselines": ["baseline"],
+    "learning.classifiers.validation": ["classification_scores", "cross_validate", "learning_curve"],
+    "learning.classifiers.table": ["classifier_experiments", "classifier_table"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
@@ -38,7 +38,7 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"sage_seiberg.{_HOMES[name]}"), name)
     return value
 
 

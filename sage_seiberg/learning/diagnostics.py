@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..core.store import Store
-from ..search.budget import Budget
-from .checkpoints import Location
-from .datasets import PairSet
-from .guidance import Guidance
-from .scores import adviser_scores, distance_scores, recorded_moves
+from sage_seiberg.core.store import Store
+from sage_seiberg.networks.checkpoints import Location
+from sage_seiberg.networks.paper.datasets import PairSet
+from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores, recorded_moves
+from sage_seiberg.networks.paper.terms import Guidance
+from sage_seiberg.search.budget import Budget
 
 
 class Diagnosis(NamedTuple):

@@ -11,13 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from ..core import catalogue
-from ..core.integers import integer
-from . import figures
-from .checkpoints import Location
-from .datasets import GROUPS, PairSet, make_dataset, named_seeds
-from .diagnostics import diagnose
-from .metrics import MAX_STATES, compare, summarize
+from sage_seiberg.catalogue import names as catalogue
+from sage_seiberg.core.integers import integer
+from sage_seiberg.learning import figures
+from sage_seiberg.learning.diagnostics import diagnose
+from sage_seiberg.learning.metrics import MAX_STATES, compare, summarize
+from sage_seiberg.networks.checkpoints import Location
+from sage_seiberg.networks.paper.datasets import GROUPS, PairSet, make_dataset, named_seeds
 
 LABELS = {"shared": False, "relabelled": True}
 SMALL_NODES, SMALL_DEPTH = 9, 3  # the breaking-point study trains up to 9 nodes and distance 6
@@ -47,7 +47,7 @@ def breaking_points(table: pd.DataFrame, trained: float) -> pd.DataFrame:
 
 def _breaking_point_study(folder: Path, each: int, steps: int, options: dict[str, Any]) -> None:
     """Train a pair of networks on small, near pairs only, and follow them out to distance 12 on 13 nodes."""
-    from .tasks import train
+    from sage_seiberg.learning.trainer import train
 
     seed, progress = options["seed"], options["progress"]
     seeds = [name for name in catalogue.IN_DISTRIBUTION if catalogue.named(name).size <= SMALL_NODES]

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from .metrics import summarize
+from sage_seiberg.learning.metrics import summarize
 
 
 def _grid(rows: int, columns: int) -> tuple[Figure, Any]:

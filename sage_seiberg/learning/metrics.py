@@ -21,14 +21,14 @@ import numpy as np
 import pandas as pd
 from joblib import delayed
 
-from ..core.integers import integer
-from ..core.store import Store
-from ..core.theory import Theory
-from ..search.budget import Budget
-from ..search.pathfinder import Pathfinder, run
-from .checkpoints import Location
-from .datasets import PairSet, in_parallel
-from .pathfinders import AGNN, LCA, TABLE_1
+from sage_seiberg.core.integers import integer
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.methods.answers import Pathfinder, run
+from sage_seiberg.methods.table1 import AGNN, LCA, TABLE_1
+from sage_seiberg.networks.checkpoints import Location
+from sage_seiberg.networks.paper.datasets import PairSet, in_parallel
+from sage_seiberg.search.budget import Budget
 
 MAX_STATES = 100_000  # the authors' limit on a search
 COMPARED = "lca", "dgnn", "agnn", "hybrid", "hybrid_lca"

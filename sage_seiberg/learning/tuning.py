@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from ..core.integers import integer
-from .datasets import PairSet
-from .metrics import compare, pathfinder, summarize
+from sage_seiberg.core.integers import integer
+from sage_seiberg.learning.metrics import compare, pathfinder, summarize
+from sage_seiberg.networks.paper.datasets import PairSet
 
 
 def tune(

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from math import gcd
 
-from sage_seiberg.core.dynkin import Type
+from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs.finite import Part, parts
 from sage_seiberg.proofs.surfaces import Surface, peripheral_arcs

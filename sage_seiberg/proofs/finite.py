@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sage_seiberg.catalogue.dynkin import EXCEPTIONAL, Type
 from sage_seiberg.core import rule
-from sage_seiberg.core.dynkin import EXCEPTIONAL, Type
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs.surfaces import Surface, surface

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sage_seiberg.core.dynkin import Type
+from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.core.theory import Theory
 
 Side = tuple[int, ...]

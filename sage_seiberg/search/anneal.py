@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core.jit import compiled
-from ..core.rule import DONE, ceiling, dualize, neighbours
-from ..core.theory import Theory
-from .budget import Budget
-from .energy import Energy, change, measure, table
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.energy import Energy, change, measure, table
 
 
 @compiled

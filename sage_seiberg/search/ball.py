@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.store import FORBIDDEN, MOVE, Store
-from ..core.theory import Theory
-from .budget import Budget
+from sage_seiberg.core.store import FORBIDDEN, MOVE, Store
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.budget import Budget
 
 Keep = Callable[[np.ndarray], np.ndarray]
 

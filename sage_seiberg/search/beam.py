@@ -7,9 +7,9 @@ from itertools import count
 
 import numpy as np
 
-from ..core.store import Store
-from ..core.theory import Theory
-from .budget import Budget
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.budget import Budget
 
 Score = Callable[[Store, np.ndarray, int], np.ndarray]
 

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from ..core.jit import compiled, exact
-from ..core.rule import DONE, OVERFLOW, ceiling, slope
-from ..core.store import (
+from sage_seiberg.core.jit import compiled, exact
+from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, slope
+from sage_seiberg.core.store import (
     COUNT,
     DISTINCT,
     INVERSE,
@@ -23,8 +23,8 @@ from ..core.store import (
     has_room,
     unpack,
 )
-from ..core.theory import Theory, limit_of
-from .budget import Budget
+from sage_seiberg.core.theory import Theory, limit_of
+from sage_seiberg.search.budget import Budget
 
 # Of a move that lowers, keeps and raises the rank sum (or the number of arrows), and of each unit of that change.
 Costs = tuple[float, float, float, float]

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..core.integers import integer
-from ..core.jit import clock
+from sage_seiberg.core.integers import integer
+from sage_seiberg.core.jit import clock
 
 DEFAULT_TIMEOUT = 20.0
 MAX_BYTES = 1 << 30  # for the states of one search

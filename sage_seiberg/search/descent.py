@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.store import Store
-from ..core.theory import ForbiddenMove, Theory
-from .anneal import anneal
-from .beam import Front, Score
-from .best_first import Costs, grow_best_first
-from .budget import Budget
-from .energy import Energy
-from .greedy import descend
-from .routes import reorient, straighten, underlying_graph
-from .shorten import shorten
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.search.anneal import anneal
+from sage_seiberg.search.beam import Front, Score
+from sage_seiberg.search.best_first import Costs, grow_best_first
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.energy import Energy
+from sage_seiberg.search.greedy import descend
+from sage_seiberg.search.routes import reorient, straighten, underlying_graph
+from sage_seiberg.search.shorten import shorten
 
 DOWNHILL: Costs = (1.0, 10.0, 100.0, 0.0)
 LOWEST_FIRST: Costs = (0.0, 0.0, 0.0, 1.0)

@@ -11,10 +11,10 @@ from functools import cache
 
 import numpy as np
 
-from ..core.jit import compiled
-from ..core.rule import dual_rank, may_overflow, neighbours, net_flow
-from ..core.store import SIDE, Store, unpack
-from ..core.theory import Theory
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import dual_rank, may_overflow, neighbours, net_flow
+from sage_seiberg.core.store import SIDE, Store, unpack
+from sage_seiberg.core.theory import Theory
 
 _TABULATED, _COLDNESS = 256, 1.3
 MESON, RANK, POWER = -1, -2, -3  # where the coefficients follow the powers in a table

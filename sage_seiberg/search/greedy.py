@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core.jit import exact
-from ..core.matrices import narrowed
-from ..core.rule import DONE, DONE_LARGE, dualize, slope
-from ..core.theory import Theory, limit_of
-from .budget import Budget
+from sage_seiberg.core.jit import exact
+from sage_seiberg.core.matrices import narrowed
+from sage_seiberg.core.rule import DONE, DONE_LARGE, dualize, slope
+from sage_seiberg.core.theory import Theory, limit_of
+from sage_seiberg.search.budget import Budget
 
 MAX_MOVES = 5_000_000  # a cascade can be exponentially long in the number of digits
 

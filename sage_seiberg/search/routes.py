@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..core.jit import compiled
-from ..core.rule import DONE, ceiling, dualize, neighbours, slope
-from ..core.theory import Theory
-from .budget import Budget
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours, slope
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.budget import Budget
 
 _THIN = 4  # in a triangulation, an arc has at most four neighbours
 _MATCHINGS = 6

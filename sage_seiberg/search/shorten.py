@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.jit import compiled
-from ..core.rule import DONE, ceiling, dualize, neighbours
-from ..core.store import Store
-from ..core.theory import ForbiddenMove, Theory
-from .budget import Budget
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.search.budget import Budget
 
 _DENOMINATOR_LIMIT = 2.0**48  # floats hold such integers exactly
 _LONGEST_ERASED = 3000

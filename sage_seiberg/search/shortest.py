@@ -6,10 +6,10 @@ from collections import Counter
 
 import numpy as np
 
-from ..core.store import Store
-from ..core.theory import Theory
-from .ball import chunk_size, expand
-from .budget import Budget
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.ball import chunk_size, expand
+from sage_seiberg.search.budget import Budget
 
 
 def _within(store: Store, states: np.ndarray, goal: Theory, moves: int) -> np.ndarray:

@@ -10,10 +10,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.store import MOVE, PARENT, SIDE, Store
-from ..core.walks import random_walk
-from .budget import Budget
-from .descent import Campaign, Trail, first, joined
+from sage_seiberg.core.store import MOVE, PARENT, SIDE, Store
+from sage_seiberg.core.walks import random_walk
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.descent import Campaign, Trail, first, joined
 
 # For each of some states: its height, and each move's log-odds of leading down.
 Advice = Callable[[Store, np.ndarray], tuple[np.ndarray, np.ndarray]]

@@ -14,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from torch import nn
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.learning.classifiers import fitting
 from sage_seiberg.learning.classifiers.features import MatrixFeatures, signed_logs
 from sage_seiberg.learning.classifiers.inputs import as_examples, encode_labels

@@ -6,15 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.core.theory import Theory
-from sage_seiberg.learning.classifiers.inputs import (
-    as_examples,
-    as_theory,
-    encode_labels,
-    generator,
-    like,
-)
+from sage_seiberg.learning.classifiers.inputs import as_examples, as_theory, encode_labels, generator, like
 from sage_seiberg.proofs.finite import parts
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget

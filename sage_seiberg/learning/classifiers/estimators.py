@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning.classifiers import fitting
 from sage_seiberg.learning.classifiers.graphs import GraphNetwork, describe

@@ -11,7 +11,7 @@ from flint import fmpz_mat
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning.classifiers.inputs import as_examples
 

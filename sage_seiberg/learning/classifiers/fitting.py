@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from sage_seiberg.learning.classifiers.inputs import generator
-
-from ..threads import one_thread
+from sage_seiberg.networks.threads import one_thread
 
 BATCH = 128
 LEARNING_RATE = 6e-3

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning.classifiers.baselines import baseline
 from sage_seiberg.learning.classifiers.estimators import PairClassifier, QuiverClassifier

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sage_seiberg.core.catalogue import named
-from sage_seiberg.core.dynkin import Type
+from sage_seiberg.catalogue.dynkin import Type
+from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
 from sage_seiberg.learning.classifiers.data import balanced_pairs, labelled_trees, random_quivers

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 
-from sage_seiberg.core.families import at_least
+from sage_seiberg.catalogue.families import at_least
 from sage_seiberg.learning.classifiers.inputs import as_examples, encode_labels, generator
 
 Split = tuple[np.ndarray, np.ndarray]  # the indices to train on, and those to test on

@@ -1,0 +1,74 @@
+"""A quiver as a TikZ picture that needs no TikZ library."""
+
+from __future__ import annotations
+
+import cmath
+import math
+import unicodedata
+
+from sage_seiberg.face.pictures.diagram import Diagram
+
+_SPECIAL = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "  # noqa: SIM905
+        "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
+        strict=True,
+    )
+)
+_WIDEST = 16.0  # centimetres; TeX also refuses lengths past a few metres
+
+
+def escaped(text: str) -> str:
+    """Return LaTeX that prints ``text``, with a code point for each character that pdfLaTeX lacks."""
+
+    def escape(character: str) -> str:
+        if character.isspace():
+            return " "
+        if character in _GREEK:
+            return rf"$\{_GREEK[character]}$"
+        if " " < character <= "~" or ("À" <= character <= "ÿ" and unicodedata.decomposition(character)):
+            return _SPECIAL.get(character, character)
+        return f"[U+{ord(character):04X}]"
+
+    return "".join(map(escape, text))
+
+
+def tikz(diagram: Diagram, names: list[str]) -> str:
+    """Return the ``tikzpicture`` of a diagram, shrunk to the width of a page if need be."""
+    reach = max(map(abs, diagram.centres), default=0.0) + diagram.radius
+    scale = min(1.0, _WIDEST / (2 * reach))
+
+    def at(point: complex) -> str:
+        return f"({scale * point.real:z.2f},{scale * point.imag:z.2f})"
+
+    size = f"draw, inner sep=0pt, minimum size={2 * diagram.radius:.2f}cm"
+    lines = [
+        rf"\begin{{tikzpicture}}[>=stealth, semithick, every node/.style={{scale={scale:.3g}}},",
+        f"  gauge/.style={{circle, fill=blue!10, {size}}},",
+        f"  flavour/.style={{rectangle, fill=black!8, {size}}},",
+        r"  arrows label/.style={fill=white, inner sep=1.5pt, font=\small}]",
+    ]
+    lines += [rf"\draw[->] {at(arrow.tail)} -- {at(arrow.head)};" for arrow in diagram.arrows]
+    for arrow in diagram.arrows:
+        if arrow.text:
+            lines.append(rf"\node[arrows label] at {at(arrow.text_at)} {{${arrow.text}$}};")
+    for node, centre in enumerate(diagram.centres):
+        style, name = "flavour" if node in diagram.frozen else "gauge", escaped(names[node])
+        if diagram.ranks is None:
+            lines.append(rf"\node[{style}] at {at(centre)} {{{name}}};")
+        else:
+            outward = diagram.outward(node)
+            angle = round(math.degrees(cmath.phase(outward)))
+            label = rf"label={{[font=\footnotesize, text=black!60]{angle}:{{{name}}}}}"
+            lines.append(rf"\node[{style}, {label}] at {at(centre)} {{${diagram.ranks[node]}$}};")
+    return "\n".join([*lines, r"\end{tikzpicture}"])

@@ -1,0 +1,215 @@
+"""Dualizing a quiver, its anomalies, and its symmetries."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from sage_seiberg.core.theory import ForbiddenMove
+from sage_seiberg.face import sage_loader
+from sage_seiberg.face.quiver import converters
+from sage_seiberg.face.quiver.base import QuiverBase, immutable_vector
+from sage_seiberg.methods.answers import mismatch
+
+
+class Moves(QuiverBase):
+    """The methods that give one new quiver, or compare two."""
+
+    def seiberg_dual(self, nodes: Any) -> Self:
+        r"""
+        Return the Seiberg dual at a node, or at each of a sequence of nodes in turn.
+
+        The node's rank `N_c` becomes `N_f - N_c`, its arrows are reversed, each path of two arrows through
+        it gives a meson, and vector-like pairs away from it are deleted. A move is forbidden if the node is
+        frozen, the new rank is not positive, or the quiver gains a connected component.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(0)
+            sage: Q.seiberg_dual(0).adjacency_matrix()
+            [0 0 3]
+            [3 0 0]
+            [0 6 0]
+            sage: Q.seiberg_dual([0, 1, 2] * 3).ranks()[1]
+            811537892743746482789
+            sage: Q.with_ranks([1, 5, 1]).seiberg_dual(1)
+            Traceback (most recent call last):
+            ...
+            ForbiddenMove: step 1: cannot dualize node 1, because its new rank would not be positive
+        """
+        word = self._positions(nodes)
+        try:
+            return self._with(self.theory.dualize(word))
+        except ForbiddenMove as error:
+            raise ForbiddenMove(error.step, self.labels[word[error.step]], error.cause) from None
+
+    def with_ranks(self, ranks: Any) -> Self:
+        r"""
+        Return this quiver with other ranks: a sequence, or a dictionary by label.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: theories.del_pezzo(0).with_ranks([4, 4, 4])
+            Seiberg quiver on 3 nodes with ranks (4, 4, 4)
+        """
+        return self._with(self.theory.with_ranks(converters.ordered_ranks(ranks, self.labels)))
+
+    def without_ranks(self) -> Self:
+        r"""
+        Return the bare quiver, whose dualities are plain mutations.
+
+        Arrows between frozen nodes are dropped, as in Sage.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: theories.del_pezzo(0).without_ranks()
+            Seiberg quiver on 3 nodes with 9 arrows
+        """
+        return self.with_ranks(None)
+
+    def anomalies(self) -> Any:
+        r"""
+        Return outgoing minus incoming flavours at each gauge node, and 0 at each frozen one.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: theories.del_pezzo(0).with_ranks([1, 1, 2]).anomalies()
+            (-3, 3, 0)
+        """
+        return immutable_vector(self.theory.anomalies())
+
+    def is_anomaly_free(self) -> bool:
+        r"""
+        Return whether each gauge node has as many incoming as outgoing flavours.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(0)
+            sage: Q.is_anomaly_free(), Q.with_ranks([1, 1, 2]).is_anomaly_free()
+            (True, False)
+        """
+        return not any(self.theory.anomalies())
+
+    def anomaly_free_ranks(self) -> Any:
+        r"""
+        Return the lattice of integer vectors that cancel the anomalies.
+
+        Its vectors with all entries positive are the anomaly-free choices of ranks.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: theories.del_pezzo(0).anomaly_free_ranks().basis_matrix()
+            [1 1 1]
+            sage: Q = theories.del_pezzo(3)
+            sage: lattice = Q.anomaly_free_ranks()
+            sage: lattice.rank(), Q.ranks() in lattice
+            (4, True)
+        """
+        if self.theory.valued:
+            raise ValueError("ranks need a skew-symmetric matrix; this one is only skew-symmetrizable")
+        sage, gauge = sage_loader.load(), list(self.theory.gauge)
+        conditions = sage.matrix(sage.ZZ, len(gauge), self.theory.size, self._signed()[gauge].tolist())
+        return conditions.right_kernel()
+
+    def delete_vector_like_pairs(self) -> Self:
+        r"""
+        Return this quiver with opposite arrows cancelled in pairs.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SeibergQuiver
+            sage: SeibergQuiver([[0, 3], [1, 0]]).delete_vector_like_pairs().adjacency_matrix()
+            [0 2]
+            [0 0]
+        """
+        return self._with(self.theory.without_pairs())
+
+    def opposite(self) -> Self:
+        r"""
+        Return this quiver with every arrow reversed. The two need not be isomorphic.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SeibergQuiver
+            sage: Q = SeibergQuiver(['A', 3])
+            sage: Q.opposite().digraph().edges(sort=True, labels=False)
+            [(1, 0), (1, 2)]
+            sage: Q.opposite().is_isomorphic(Q)
+            False
+        """
+        return self._with(self.theory.opposite())
+
+    def relabel(self, labels: Any) -> Self:
+        r"""
+        Return this quiver with its nodes renamed.
+
+        ``labels`` is a sequence in the order of :meth:`vertices`, a function, or a dictionary from old to new
+        labels. If it only permutes the labels, :meth:`vertices` keeps its order and the matrix is permuted.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(0).seiberg_dual([0, 1])
+            sage: Q.relabel({0: 'top'}).vertices()
+            ['top', 1, 2]
+            sage: Q.ranks(), Q.relabel({0: 1, 1: 0}).ranks()
+            ((2, 5, 1), (5, 2, 1))
+        """
+        if isinstance(labels, Mapping):
+            self._positions(list(labels))
+            labels = [labels.get(label, label) for label in self.labels]
+        elif callable(labels) and not hasattr(labels, "__len__"):
+            labels = map(labels, self.labels)
+        renamed = self.from_theory(self.theory, labels)
+        return self._aligned(renamed) or renamed
+
+    def canonical_label(self, certificate: bool = False) -> Any:
+        r"""
+        Return the one quiver on 0, 1, ... that stands for all those isomorphic to this one.
+
+        With ``certificate``, also return the dictionary from our labels to its labels.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(2).relabel('abcde')
+            sage: Q.canonical_label() == Q.relabel('cabed').canonical_label()
+            True
+            sage: C, renaming = Q.canonical_label(certificate=True)
+            sage: Q.relabel(renaming).digraph() == C.digraph()
+            True
+        """
+        canonical = self.from_theory(self.theory.canonical())
+        if not certificate:
+            return canonical
+        return canonical, {self.labels[node]: p for p, node in enumerate(self.theory.canonical_order())}
+
+    def is_isomorphic(self, other: Any, certificate: bool = False) -> Any:
+        r"""
+        Return whether a renaming of nodes gives ``other``, with its ranks and frozen nodes.
+
+        With ``certificate``, also return that renaming as a dictionary, or ``None``.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(0)
+            sage: Q.seiberg_dual(0).is_isomorphic(Q.seiberg_dual(1), certificate=True)
+            (True, {0: 1, 1: 2, 2: 0})
+            sage: Q.is_isomorphic(Q.with_ranks([2, 2, 2]))
+            False
+        """
+        quiver = self._coerced(other)
+        image = self._isomorphism(quiver)
+        if not certificate:
+            return image is not None
+        return (False, None) if image is None else (True, self._renaming(quiver, image))
+
+    def _isomorphism(self, other: QuiverBase) -> list[int] | None:
+        return None if mismatch(self.theory, other.theory, False) else self.theory.isomorphism(other.theory)

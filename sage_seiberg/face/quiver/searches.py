@@ -1,0 +1,131 @@
+"""Asking whether two quivers are dual."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from sage_seiberg.face import sage_loader
+from sage_seiberg.face.paths import DualityPath
+from sage_seiberg.face.quiver.base import QuiverBase
+from sage_seiberg.face.results import NotDualError, SearchResult, UndecidedError
+from sage_seiberg.methods.solve import relate, solve
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT
+
+
+class Searches(QuiverBase):
+    """The methods that search for a chain of dualities."""
+
+    def find_dual_path(
+        self: Any,
+        other: Any,
+        method: Any = "auto",
+        shortest: bool = False,
+        up_to_equivalence: bool = True,
+        max_states: int | None = None,
+        timeout: float | None = DEFAULT_TIMEOUT,
+        seed: int = 0,
+        n_jobs: int = 1,
+        progress: bool | None = None,
+    ) -> SearchResult:
+        r"""
+        Search for dualities that turn this quiver into ``other``, and return a :class:`.SearchResult`.
+
+        INPUT:
+
+        - ``other`` -- a :class:`.SeibergQuiver`, or anything that makes one
+
+        - ``method`` -- ``'auto'``; one of the paper's ``'bfs'``, ``'lca'``, ``'dgnn'``, ``'agnn'``,
+          ``'hybrid'`` and ``'hybrid_lca'``; ``'descent'`` (the best search with no network) or ``'guided'``
+          (the best with one); or a pathfinder object
+
+        - ``shortest`` -- whether the path must be proved to be a least one
+
+        - ``up_to_equivalence`` -- whether the path may end at a relabelling of ``other``; if not, nodes are
+          matched by their labels
+
+        - ``max_states``, ``timeout`` -- give up after this many quivers, or seconds
+
+        - ``seed`` -- fixes the random choices
+
+        - ``n_jobs`` -- the number of cores for a hard search, or -1 for all
+
+        - ``progress`` -- whether a long search shows a bar; by default, on a terminal or in a notebook
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(0)
+            sage: result = Q.find_dual_path(Q.seiberg_dual([0, 1, 2]), method='lca')
+            sage: result.status, len(result.path)
+            ('dual', 3)
+            sage: Q.find_dual_path(Q.with_ranks([2, 2, 2])).status
+            'not_dual'
+            sage: Q.find_dual_path(Q.seiberg_dual([0, 1, 2] * 4), method='bfs', max_states=5).status
+            'unknown'
+        """
+        target = self._target(other, up_to_equivalence)
+        outcome = solve(
+            self.theory,
+            target.theory,
+            method=method,
+            shortest=shortest,
+            up_to_equivalence=up_to_equivalence,
+            max_states=max_states,
+            timeout=timeout,
+            seed=seed,
+            n_jobs=n_jobs,
+            progress=progress,
+        )
+        return SearchResult(self, target, outcome)
+
+    def seiberg_path_to(self, other: Any, *args: Any, **options: Any) -> DualityPath:
+        r"""
+        Return a checked :class:`.DualityPath` from this quiver to ``other``.
+
+        The arguments are those of :meth:`find_dual_path`. Where a theorem rules a path out this raises
+        :class:`.NotDualError`, and where the search gave up, :class:`.UndecidedError`.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(3)
+            sage: other = Q.seiberg_dual([0, 2, 1, 4]).relabel('uvwxyz')
+            sage: path = Q.seiberg_path_to(other)
+            sage: Q.seiberg_dual(path).is_isomorphic(other)
+            True
+        """
+        result = self.find_dual_path(other, *args, **options)
+        if result.path is None:
+            raise (NotDualError if result.status == "not_dual" else UndecidedError)(result)
+        return result.path
+
+    def is_dual_to(self, other: Any, method: Any = "auto", **options: Any) -> Any:
+        r"""
+        Return ``True``, ``False``, or Sage's ``Unknown`` if the search gave up.
+
+        Anomalous ranks and vector-like pairs make dualities one-way. This accepts a path in either direction,
+        or a common dual. The options are those of :meth:`find_dual_path`.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SeibergQuiver
+            sage: A = SeibergQuiver(['A', 6])
+            sage: B = A.seiberg_dual([0, 1, 2, 3, 4, 2])
+            sage: A.is_dual_to(B), A.is_dual_to(['D', 6]), A.is_dual_to(B, 'bfs', max_states=3)
+            (True, False, Unknown)
+        """
+        target = self._target(other, options.get("up_to_equivalence", True))
+        status = relate(self.theory, target.theory, method=method, **options)[0].status
+        return sage_loader.load().Unknown if status == "unknown" else status == "dual"
+
+    def _target(self, other: Any, up_to_equivalence: bool) -> Self:
+        target = self._coerced(other)
+        if up_to_equivalence or target.theory.size != self.theory.size:
+            return target
+        aligned = self._aligned(target)
+        if aligned is None:
+            raise ValueError(
+                "up_to_equivalence=False matches nodes by label, and these quivers have different labels: "
+                "rename them with other.relabel(Q.vertices())"
+            )
+        return aligned

@@ -1,0 +1,157 @@
+"""What a search returns, and the errors that carry it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from sage_seiberg.face.paths import DualityPath
+
+if TYPE_CHECKING:
+    from sage_seiberg.face.quiver import SeibergQuiver
+    from sage_seiberg.methods.answers import Outcome
+
+
+class SearchResult:
+    r"""
+    The answer of :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`.
+
+    As a condition it is true for ``'dual'`` and false for ``'not_dual'``. For ``'unknown'`` it raises
+    :class:`UndecidedError`, so that giving up is never taken for "no".
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import theories
+        sage: Q = theories.del_pezzo(0)
+        sage: result = Q.find_dual_path(Q.seiberg_dual(0), up_to_equivalence=False); result
+        Dual by a path of length 1: [0]
+        sage: bool(result)
+        True
+    """
+
+    __slots__ = ("_outcome", "_path", "_source", "_target")
+
+    def __init__(self, source: SeibergQuiver, target: SeibergQuiver, outcome: Outcome) -> None:
+        self._source, self._target, self._outcome = source, target, outcome
+        self._path: DualityPath | None = None
+
+    @property
+    def status(self) -> str:
+        r"""
+        ``'dual'`` (a path was replayed), ``'not_dual'`` (a theorem says so) or ``'unknown'``.
+
+        EXAMPLES::
+
+            sage: ClusterQuiver(['A', 6]).find_dual_path(['E', 6]).status
+            'not_dual'
+        """
+        return self._outcome.status
+
+    @property
+    def path(self) -> DualityPath | None:
+        r"""
+        The :class:`.DualityPath` if the status is ``'dual'``, and otherwise ``None``.
+
+        EXAMPLES::
+
+            sage: ClusterQuiver(['A', 3]).find_dual_path(DiGraph([(0, 1), (2, 1)])).path
+            Duality path of length 0: []
+        """
+        outcome = self._outcome
+        if self._path is None and outcome.word is not None and outcome.relabeling is not None:
+            self._path = DualityPath._unchecked(self._source, outcome.word, self._target, outcome.relabeling)
+        return self._path
+
+    @property
+    def reason(self) -> str:
+        r"""
+        Why the answer holds, or what ran out and what to try.
+
+        EXAMPLES::
+
+            sage: 'nodes' in ClusterQuiver(['A', 3]).find_dual_path(['A', 4]).reason
+            True
+        """
+        return self._outcome.reason
+
+    @property
+    def explored(self) -> int:
+        r"""
+        The number of distinct quivers built, at every stage and on both sides.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(3)
+            sage: Q2 = Q.seiberg_dual([0, 1, 2, 3, 4, 5] * 2)
+            sage: Q.find_dual_path(Q2, 'lca').explored < Q.find_dual_path(Q2, 'bfs').explored
+            True
+        """
+        return self._outcome.explored
+
+    @property
+    def expanded(self) -> int:
+        r"""
+        The number of quivers whose moves were scored.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: Q = theories.del_pezzo(3)
+            sage: result = Q.find_dual_path(Q.seiberg_dual([0, 1, 2, 3]), 'bfs')
+            sage: 0 < result.expanded < result.explored
+            True
+        """
+        return self._outcome.expanded
+
+    def __bool__(self) -> bool:
+        if self.status == "unknown":
+            raise UndecidedError(self)
+        return self.status == "dual"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._source, self._target, self._outcome)
+
+    def __repr__(self) -> str:
+        if self.path is not None:
+            return f"Dual by a {self.path._describe()}"
+        return f"{'Not dual' if self.status == 'not_dual' else 'Unknown'}: {self.reason}"
+
+
+class _SearchError(Exception):
+    def __init__(self, result: SearchResult) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return self.result.reason
+
+
+class NotDualError(_SearchError, ValueError):
+    r"""
+    A theorem says that the two quivers are not dual. ``result`` is the :class:`SearchResult`.
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import NotDualError
+        sage: try:
+        ....:     ClusterQuiver(['A', 4]).seiberg_path_to(['D', 4])
+        ....: except NotDualError as error:
+        ....:     print(error.result.status)
+        not_dual
+    """
+
+
+class UndecidedError(_SearchError, RuntimeError):
+    r"""
+    The search ended with neither a path nor a proof. ``result`` is the :class:`SearchResult`.
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import UndecidedError, theories
+        sage: Q = theories.del_pezzo(0)
+        sage: try:
+        ....:     Q.seiberg_path_to(Q.seiberg_dual([0, 1, 2] * 4), 'bfs', max_states=5)
+        ....: except UndecidedError as error:
+        ....:     print(error.result.status)
+        unknown
+    """

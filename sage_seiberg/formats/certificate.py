@@ -1,0 +1,66 @@
+"""A duality path as a file that anyone can replay."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sage_seiberg.formats.files import PathLike, reading, write_text
+from sage_seiberg.formats.nested import json_text, parse_json
+from sage_seiberg.formats.records import Entry, check_stamp, from_record, stamp, to_record, wholes
+
+CERTIFICATE = "sage-seiberg certificate"
+
+
+class Certificate(NamedTuple):
+    """The claim that ``word`` takes ``source`` where ``target_word`` takes ``target``.
+
+    Nodes are positions. Node ``i`` at the source's end is node ``relabeling[i]`` at the target's.
+    """
+
+    source: Entry
+    target: Entry
+    word: Sequence[int]
+    relabeling: Sequence[int]
+    target_word: Sequence[int] = ()
+
+    def verify(self) -> None:
+        """Replay the claim in exact integers; raise ``ValueError`` with the cause if it is false."""
+        source, target = self.source.theory, self.target.theory
+        if source.size != target.size:
+            raise ValueError(f"the source has {source.size} nodes and the target {target.size}")
+        if sorted(self.relabeling) != list(range(source.size)):
+            raise ValueError(f"the relabeling is not a permutation of 0, ..., {source.size - 1}")
+        if source.dualize(self.word) != target.dualize(self.target_word).permuted(self.relabeling):
+            raise ValueError("the path does not end at the target")
+
+    def to_record(self) -> dict[str, Any]:
+        """The versioned record of the claim."""
+        return stamp(CERTIFICATE) | {
+            "word": [int(node) for node in self.word],
+            "target_word": [int(node) for node in self.target_word],
+            "relabeling": [int(node) for node in self.relabeling],
+            "source": to_record(self.source),
+            "target": to_record(self.target),
+        }
+
+    @classmethod
+    def from_record(cls, record: Any) -> "Certificate":
+        """The inverse of :meth:`to_record`. It does not replay."""
+        check_stamp(record, CERTIFICATE)
+        for key in cls._fields:
+            if key not in record:
+                raise ValueError(f'the certificate has no "{key}"')
+        words = (tuple(wholes(record[key], key)) for key in ("word", "relabeling", "target_word"))
+        return cls(from_record(record["source"]), from_record(record["target"]), *words)
+
+    def write(self, path: PathLike) -> None:
+        """Save the claim as JSON."""
+        write_text(path, json_text(self.to_record()) + "\n")
+
+    @classmethod
+    def read(cls, path: PathLike, replay: bool = True) -> "Certificate":
+        """Load a certificate, and refuse a false one unless ``replay`` is off."""
+        with reading(path) as text:
+            certificate = cls.from_record(parse_json(text))
+            if replay:
+                certificate.verify()
+        return certificate

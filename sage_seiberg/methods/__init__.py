@@ -1,0 +1,1 @@
+"""From the name of a method to a checked answer."""

@@ -1,0 +1,1 @@
+"""The networks that steer a search, and the training that they share."""

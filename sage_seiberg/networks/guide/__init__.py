@@ -1,0 +1,1 @@
+"""The guide: a network that reads one quiver, and says which moves to make."""

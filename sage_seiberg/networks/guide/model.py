@@ -1,0 +1,111 @@
+"""The guide: a graph network that looks at one quiver, of any size and in any labels.
+
+It estimates the quiver's height, which is its distance from a tidy seed, and which moves lead down. It sees the
+arrows only, so one set of weights serves theories with and without ranks.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from sage_seiberg.core.store import Store
+from sage_seiberg.networks import checkpoints
+from sage_seiberg.networks.threads import one_thread
+
+_CHANNELS = 16  # of the message along each relation
+_RELATIONS, _FEATURES = 5, 12
+_TRUST = 2.0  # moves of height that one unit of a move's log-odds is worth
+
+
+def relations(logs: Tensor) -> tuple[Tensor, Tensor]:
+    """Return weighted graphs to pass messages along, and node features, from log(1 + matrix).
+
+    Message passing cannot count cycles, so the triangles and squares through each arrow come as relations.
+    """
+    with torch.autocast(logs.device.type, enabled=False):
+        a = (logs / np.log(2)).clamp(max=6) * (1 - torch.eye(logs.shape[-1], device=logs.device))
+        two = a @ a
+        triangles, squares, shortcuts = a * two.mT, a * (two @ a).mT, a * two
+        counts = [m.sum(axis) for m in (a, a * a, shortcuts, two) for axis in (1, 2)]
+        counts += [triangles.sum(1), squares.sum(1), (triangles * two.mT).sum(1), counts[0] * counts[1]]
+        triangles, squares = triangles.log1p(), squares.log1p()
+        graphs = torch.stack([a, a.mT, triangles, triangles.mT, squares + squares.mT], 1)
+        return graphs * (1 + graphs.sum(3, keepdim=True)).rsqrt(), torch.stack(counts, 2).log1p()
+
+
+class _Layer(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.send = nn.Linear(width, _RELATIONS * _CHANNELS)
+        self.mix = nn.Linear(width + _RELATIONS * _CHANNELS, width)
+        self.broadcast = nn.Linear(width, width, bias=False)
+        self.out = nn.Linear(width, width)
+
+    def forward(self, x: Tensor, graphs: Tensor, shares: Tensor) -> Tensor:
+        h = self.norm(x)
+        sent = self.send(h).unflatten(2, (_RELATIONS, _CHANNELS)).transpose(1, 2)
+        received = (graphs @ sent).transpose(1, 2).flatten(2)
+        hidden = self.mix(torch.cat([h.to(received.dtype), received], 2)) + self.broadcast(shares @ h)
+        return x + self.out(hidden.relu_())
+
+
+class GuideNetwork(nn.Module):
+    kind = "guide"
+
+    def __init__(self, width: int = 64, layers: int = 12) -> None:
+        super().__init__()
+        self.config = {"width": int(width), "layers": int(layers)}
+        width = self.config["width"]
+        self.embed = nn.Sequential(nn.Linear(_FEATURES, width), nn.ReLU(), nn.Linear(width, width))
+        self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
+        self.norm = nn.LayerNorm(width)
+        self.head = nn.Linear(width, 2)
+
+    def forward(self, logs: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each quiver's height, and each move's log-odds of leading down. Isolated nodes do not count."""
+        graphs, features = relations(logs)
+        present = (features[..., 0] + features[..., 1] > 0).float()
+        shares = (present / present.sum(1, keepdim=True).clamp(min=1))[:, None]
+        x = self.embed(features)
+        graphs, shares = graphs.to(x.dtype), shares.to(x.dtype)
+        for layer in self.layers:
+            x = layer(x, graphs, shares)
+        with torch.autocast(logs.device.type, enabled=False):
+            heights, odds = self.head(self.norm(x.float())).unbind(2)
+        # A sum over the nodes carries over to quivers larger than any in training.
+        return (heights * present).sum(1), odds
+
+
+class GuideAdvice:
+    """The network as a search uses it."""
+
+    def __init__(self, network: GuideNetwork) -> None:
+        self.network = network
+
+    def __call__(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        with torch.inference_mode(), one_thread():
+            heights, odds = self.network(torch.from_numpy(store.logs(states)))
+        return heights.numpy(), odds.numpy()
+
+    def score(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
+        """Return the height that it expects after each move: a score for the beam loop."""
+        heights, odds = self(store, states)
+        scores: np.ndarray = heights[:, None] + _TRUST * np.logaddexp(0, -odds)
+        store.forbid_undoing(states, scores)
+        return scores
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, changed: int) -> GuideAdvice:
+    return GuideAdvice(checkpoints.load(GuideNetwork, path))
+
+
+def guide_advice(checkpoint: checkpoints.Location | None) -> GuideAdvice:
+    path = checkpoints.locate(GuideNetwork.kind, checkpoint)
+    return _loaded(path.absolute(), path.stat().st_mtime_ns if path.exists() else 0)

@@ -1,0 +1,1 @@
+"""The distance network and the adviser of arXiv:2607.28628, with their data."""
