@@ -22,7 +22,9 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from sage_seiberg import moved
 from sage_seiberg.face import sage_loader
+from sage_seiberg.methods.registry import METHODS
 
 # Each name is imported on first use, so that the command line and workers start without Sage or torch.
 _SAGE_FACING = {
@@ -31,6 +33,7 @@ _SAGE_FACING = {
     "SearchResult": "face.results",
     "NotDualError": "face.results",
     "UndecidedError": "face.results",
+    "Proof": "proofs.proof",
     "ForbiddenMove": "core.theory",
     "MutationClass": "face.mutation_classes",
     "classify": "face.classification",
@@ -39,10 +42,7 @@ _SAGE_FACING = {
     "Identification": "face.mutation_types",
     "UnnamedMutationType": "face.mutation_types",
 }
-_PATHFINDERS = {
-    **dict.fromkeys(["Auto", "Descent", "Guided"], "methods.solve"),
-    **dict.fromkeys(["BFS", "LCA", "DGNN", "AGNN", "Hybrid", "HybridLCA"], "methods.table1"),
-}
+_PATHFINDERS = {name: home for home, name in (place.split(":") for place in METHODS.values())}
 _HOMES = _SAGE_FACING | _PATHFINDERS
 
 __all__ = ["theories", *_HOMES]
@@ -63,6 +63,7 @@ def __dir__() -> list[str]:
     return sorted(__all__)
 
 
+moved.install()
 if sage_loader.is_running() and sage_loader.can_load():
     sage_loader.load()
 if "sage.doctest.control" in sys.modules:  # the notice of the one-off compile would fail an example

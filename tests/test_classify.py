@@ -106,8 +106,8 @@ def test_open_pairs_stay_undecided():
 
 
 def test_many_classes_with_equal_invariants_are_not_compared_in_pairs(monkeypatch):
-    rng, calls, compare = np.random.default_rng(0), [], groups.compare
-    monkeypatch.setattr(groups, "compare", lambda *arguments: calls.append(1) or compare(*arguments))
+    rng, calls, compare = np.random.default_rng(0), [], groups.prove
+    monkeypatch.setattr(groups, "prove", lambda *arguments: calls.append(1) or compare(*arguments))
     trees = np.zeros((300, 12, 12), int)
     for tree in trees:
         tree[np.arange(1, 12), rng.integers(np.arange(1, 12))] = 1

@@ -14,8 +14,9 @@ from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import random_walk, scrambled
 from sage_seiberg.methods.solve import solve
 from sage_seiberg.search.budget import Budget
-from sage_seiberg.search.descent import Campaign
+from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.energy import Energy
+from sage_seiberg.search.goals import GaveUp
 from sage_seiberg.search.routes import reorient, straighten
 from sage_seiberg.search.shorten import shorten
 from sage_seiberg.search.swarm import Swarm
@@ -127,7 +128,7 @@ def test_a_swarm_joins_both_sides_by_a_word_that_replays(kind):
     source = random_walk(seed, 0 if kind == "anomalous" else 80, rng, cap=3)[0]
     target = random_walk(seed, 3 if kind == "anomalous" else 80, rng, cap=3)[0]
     campaign = Campaign(source, target, Budget(timeout=None), labelled)
-    word = Swarm(campaign, Energy(1, 0, 0).advice, patience=3).run(walkers=4, strides=3000)
+    word = Swarm(campaign, Energy(1, 0, 0).advice, patience=3).run(walkers=4, strides=3000).word
     assert source.dualize(word).key(labelled) == target.key(labelled)
 
 
@@ -135,7 +136,7 @@ def test_a_full_swarm_starts_again(monkeypatch):
     monkeypatch.setattr("sage_seiberg.search.budget.MAX_BYTES", 1 << 22)
     campaign = Campaign(pair("A12")[0], pair("D12")[0], Budget(timeout=None), False)
     swarm = Swarm(campaign, Energy(1, 0, 0).advice, patience=3)
-    assert swarm.run(walkers=4, strides=10**6) is None
+    assert swarm.run(walkers=4, strides=10**6) == GaveUp()
     assert (len(swarm.store), campaign.budget.spent) == (2, False)
 
 

@@ -15,7 +15,8 @@ from sage_seiberg.learning.diagnostics import diagnose
 from sage_seiberg.learning.metrics import compare, summarize
 from sage_seiberg.learning.tuning import tune
 from sage_seiberg.methods.answers import run
-from sage_seiberg.methods.table1 import AGNN, BFS, DGNN, LCA, TABLE_1, Hybrid, HybridLCA
+from sage_seiberg.methods.registry import METHODS, pathfinder
+from sage_seiberg.methods.table1 import AGNN, BFS, DGNN, LCA, Hybrid, HybridLCA
 from sage_seiberg.networks.paper.datasets import make_dataset
 from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores
 from sage_seiberg.search.budget import Budget
@@ -24,6 +25,9 @@ from sage_seiberg.search.budget import Budget
 @pytest.fixture(scope="module")
 def pairs():
     return evaluation.held_out("dP3", 6, seed=7, depth=4)
+
+
+TABLE_1 = [name for name, place in METHODS.items() if "table1" in place]
 
 
 def search(finder, source, target, labelled=False):
@@ -37,7 +41,7 @@ def test_every_method_works_with_or_without_ranks_symmetrizers_frozen_nodes_and_
     target, _ = random_walk(source, 2, np.random.default_rng(1))
     target = target.permuted(np.roll(range(target.size), 1))
     # A beam cannot turn back, so only one that holds every first move is sure to find two.
-    finder = AGNN(width=source.size) if method == "agnn" else TABLE_1[method]()
+    finder = AGNN(width=source.size) if method == "agnn" else pathfinder(method)
     assert search(finder, source, target).status == "dual"
     assert search(finder, source, source).word == []
 
@@ -53,7 +57,7 @@ def test_the_default_beam_finds_two_moves_with_shared_labels(name):
 def test_a_labelled_search_ends_on_the_very_target(method):
     source = named("dP2")
     target = source.dualize([0, 3])
-    assert source.dualize(search(TABLE_1[method](), source, target, labelled=True).word) == target
+    assert source.dualize(search(pathfinder(method), source, target, labelled=True).word) == target
 
 
 def test_hybrid_lca_joins_ranks_of_hundreds_of_digits():

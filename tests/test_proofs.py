@@ -11,8 +11,11 @@ from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
 from sage_seiberg.proofs import acyclic, closure, lattice, small
+from sage_seiberg.proofs.dossier import Pair
+from sage_seiberg.proofs.effort import QUICKLY, SLOWLY
 from sage_seiberg.proofs.invariants import signed
-from sage_seiberg.proofs.separate import invariants, separate, separate_slowly
+from sage_seiberg.proofs.proof import prove
+from sage_seiberg.proofs.separate import invariants
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget
 
@@ -24,9 +27,14 @@ def triangle(a, b, c, ranks=None):
     return Theory.from_exchange([[0, a, -c], [-a, 0, b], [c, -b, 0]], ranks)
 
 
-def reason(source, target, prove=separate):
+def separate(source, target, budget, effort=QUICKLY):
+    proof = prove(Pair(source, target, budget), effort)
+    return proof and proof.reason
+
+
+def reason(source, target, effort=QUICKLY):
     rng = np.random.default_rng(0)
-    return prove(scrambled(source, 5, rng), scrambled(target, 5, rng), Budget()) or ""
+    return separate(scrambled(source, 5, rng), scrambled(target, 5, rng), Budget(), effort) or ""
 
 
 def below(cap, ball):
@@ -163,7 +171,7 @@ PROVED = {
 def test_theorems_separate_what_no_invariant_does(text):
     assert invariants(PROVED[text][0]) == invariants(PROVED[text][1])
     assert text in separate(*PROVED[text], Budget())
-    assert reason(*PROVED[text], separate_slowly)
+    assert reason(*PROVED[text], SLOWLY)
 
 
 def test_companion_values_are_shared_by_a_mutation_acyclic_class():
@@ -189,7 +197,7 @@ def test_seeds_are_distinct_but_for_the_open_pairs(shared):
 
 
 def test_no_proof_is_claimed_for_the_open_pairs():
-    assert not any(reason(*map(named, pair), separate_slowly) for pair in OPEN[:2])
+    assert not any(reason(*map(named, pair), SLOWLY) for pair in OPEN[:2])
 
 
 def test_pairs_allow_only_the_invariants_of_every_step():

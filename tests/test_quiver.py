@@ -205,9 +205,9 @@ def test_sage_saves_and_loads_with_any_labels_and_huge_ranks(tmp_path):
 
 
 def test_a_pickle_from_another_format_version_is_refused():
-    rebuild, (record,) = theories.del_pezzo(0).__reduce__()
+    rebuild, (name, version, record) = theories.del_pezzo(0).__reduce__()
     with pytest.raises(ValueError, match="version 99"):
-        rebuild(record | {"version": 99})
+        rebuild(name, version, record | {"version": 99})
 
 
 def test_quivers_work_without_importing_sage_or_torch():

@@ -10,7 +10,9 @@ from sage_seiberg.catalogue import names as catalogue
 from sage_seiberg.core.theory import ForbiddenMove, Theory
 from sage_seiberg.core.walks import random_walk, scrambled
 from sage_seiberg.methods.solve import solve
-from sage_seiberg.proofs.separate import QUICKLY, SLOWLY, Dossier, compare, separate
+from sage_seiberg.proofs.dossier import Dossier, Pair
+from sage_seiberg.proofs.effort import QUICKLY, SLOWLY
+from sage_seiberg.proofs.proof import prove
 from sage_seiberg.search.budget import Budget
 
 PAIRS = int(os.environ.get("SOUNDNESS_PAIRS", "800"))
@@ -124,7 +126,7 @@ def test_dual_theories_are_never_separated(kind):
         # Descent usually takes both to one theory, so the theorems are also tried without it.
         budget, effort = Budget(timeout=None), SLOWLY if trial % 100 == 0 else QUICKLY
         dossiers = Dossier(source, budget), Dossier(target, budget)
-        assert compare(*dossiers, source.paired or target.paired, effort) is None, case
+        assert prove(Pair.of(*dossiers, source.paired or target.paired), effort) is None, case
         states = [0, 1, 3, 10, 40, 200][rng.integers(6)]
-        assert separate(source, target, Budget(states)) is None, case
+        assert prove(Pair(source, target, Budget(states)), QUICKLY) is None, case
         assert solve(source, target, max_states=states).status != "not_dual", case

@@ -17,9 +17,10 @@ from sage_seiberg.analysis.groups import Basin, Settings, refined, settle
 from sage_seiberg.analysis.partition import Findings, Link, Partition
 from sage_seiberg.core.integers import integer
 from sage_seiberg.core.theory import Theory
-from sage_seiberg.methods.solve import pathfinder_for
-from sage_seiberg.proofs.invariants import COARSE, INVARIANTS, QUICK, Profile
-from sage_seiberg.proofs.separate import lowered
+from sage_seiberg.methods.registry import pathfinder
+from sage_seiberg.proofs.dossier import lowered
+from sage_seiberg.proofs.effort import QUICKLY
+from sage_seiberg.proofs.invariants import COARSE, Profile
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 _CHUNK = 500  # theories in one task
@@ -41,7 +42,7 @@ def _minima(theories: Sequence[Theory]) -> list[tuple[Hashable, Theory, list[int
 
 def _coarse_values(theories: Sequence[Theory]) -> list[list[Hashable]]:
     profiles = map(Profile, theories)
-    return [[profile.value(invariant, QUICK) for invariant in INVARIANTS[:COARSE]] for profile in profiles]
+    return [[profile.value(invariant, QUICKLY.work) for invariant in COARSE] for profile in profiles]
 
 
 def _chunks(theories: Sequence[Theory]) -> list[Sequence[Theory]]:
@@ -82,7 +83,7 @@ def classify(
             "give all of them ranks, or drop them with without_ranks()"
         )
     checked = Budget(max_states, timeout, seed)
-    settings = Settings(pathfinder_for(method), checked.max_states, checked.timeout, checked.seed)
+    settings = Settings(pathfinder(method), checked.max_states, checked.timeout, checked.seed)
     spread = partial(_spread, n_jobs=None if n_jobs is None else integer(n_jobs, "n_jobs"), progress=progress)
 
     findings, by_key = Findings(), dict[Hashable, Basin]()
@@ -96,9 +97,9 @@ def classify(
     basins = list(by_key.values())
     rows = spread(_coarse_values, _chunks([basin.low for basin in basins]), "invariants")
     values = dict(zip(basins, chain.from_iterable(rows), strict=True))
-    groups = refined(basins, INVARIANTS[:COARSE], lambda basin, number: values[basin][number])
+    groups = refined(basins, COARSE, lambda basin, number: values[basin][number])
 
-    findings.trails = {group[0].member: group[0].trail for group in groups if len(group) == 1}
+    findings.trails = {group[0].member: group[0].splits for group in groups if len(group) == 1}
     crowded = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
     for found in spread(partial(settle, settings=settings), crowded, "searches"):
         findings.update(found)

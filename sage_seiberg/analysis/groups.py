@@ -3,23 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations, islice, product
+from itertools import chain, combinations, count, islice, product
 from typing import NamedTuple
 
-from sage_seiberg.analysis.partition import Findings, Link, Trail
+from sage_seiberg.analysis.partition import Findings, Link, Splits
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.answers import Pathfinder
-from sage_seiberg.methods.portfolio import NETWORK_NODES
 from sage_seiberg.methods.solve import relate
-from sage_seiberg.proofs.invariants import COARSE, INVARIANTS, QUICK, Invariant, Profile
-from sage_seiberg.proofs.separate import QUICKLY, SLOWLY, Dossier, Effort, acyclic_graph, compare
+from sage_seiberg.methods.stages import STAGES, WIDE, Proving, cost
+from sage_seiberg.proofs.acyclic import acyclic_graph
+from sage_seiberg.proofs.dossier import Dossier, Pair
+from sage_seiberg.proofs.effort import QUICKLY, Effort
+from sage_seiberg.proofs.invariants import FINE, Invariant, Profile
+from sage_seiberg.proofs.proof import prove
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.flood import Flood
 
 _FIRST_REACH = 24  # states that each basin expands before the finer invariants are computed
-_SECOND_REACH = 400
 _LEAST_STATES = 20_000
-_GUIDED_STATES = 20_000_000  # enough for ``auto`` to come to its network
+_PASS = 4  # rounds of the table of stages that one pass adds
 
 
 class Settings(NamedTuple):
@@ -42,7 +44,7 @@ class Basin:
     low: Theory
     paired: bool
     count: int = 1
-    trail: Trail = ()
+    splits: Splits = ()
     graph: Theory | None = None
     joined: "Basin | None" = None
 
@@ -70,9 +72,9 @@ def refined(
                 finer.append(group)
                 continue
             for found, part in parts.items():
-                trail = (*part[0].trail, (invariant.name, found))
+                splits = (*part[0].splits, (invariant.name, found))
                 for basin in part:
-                    basin.trail = trail
+                    basin.splits = splits
                 finer.append(part)
         groups = finer
     return groups
@@ -108,30 +110,32 @@ class _Lookalikes:
         self.dossiers = {basin: Dossier(basin.low, self.budget) for basin in basins}
         self.links: list[Link] = []
         self.paired = any(basin.paired for basin in basins)
-        self._tried: set[tuple[frozenset[Basin], int]] = set()
+        self._tried: set[tuple[frozenset[Basin], int | None]] = set()
         self._proofs: list[tuple[Basin, Basin, str]] = []
 
     def settle(self) -> Findings:
         if len(self.basins) > 1 and not self.paired:
             for basin in self.basins:
                 basin.graph = acyclic_graph(self.dossiers[basin], QUICKLY)
-        self._prove(QUICKLY)
-        size, states = self.basins[0].low.size, self.settings.max_states
-        states = max(_LEAST_STATES, 40 * size**3) if states is None else states
-        # Fragments mostly belong to the largest class, so all pairs come last.
-        self._search(states // 60, 1)
-        self._flood(_SECOND_REACH)
-        self._prove(SLOWLY)
-        self._search(states // 8, 2)
-        self._flood(states // (8 * size))
-        self._search(states, 1)
-        if size >= NETWORK_NODES and self.settings.max_states is None:
-            self._search(_GUIDED_STATES, 1)
-        self._search(states, None)
+        size, given = self.basins[0].low.size, self.settings.max_states
+        limit = max(_LEAST_STATES, 40 * size**3) if given is None else given
+        for last in count(0, _PASS):
+            for stage in STAGES:
+                if isinstance(stage.run, Proving) and last - _PASS < stage.rounds.start <= last:
+                    self._prove(stage.run.effort)
+            states = min(limit, cost(size, last + 1) // _PASS)
+            # Fragments mostly belong to the largest class, so all pairs come last.
+            self._search(states, 1 + bool(last))
+            self._flood(states // (2 * size) if states < limit else states // (8 * size))
+            if states == limit and last:
+                break
+        if size >= WIDE and given is None:
+            self._search(None, 1)
+        self._search(limit, None)
         leaders = [basin for basin in self.basins if basin.joined is None]
         return Findings(
             self.links,
-            {basin.member: basin.trail for basin in leaders},
+            {basin.member: basin.splits for basin in leaders},
             {basin.member: basin.graph for basin in leaders if basin.graph},
             {(a.member, b.member): reason for (a, b), reason in self._class_proofs().items()},
             [(a.member, b.member) for a, b in self._open_pairs()],
@@ -161,10 +165,10 @@ class _Lookalikes:
 
     def _prove(self, effort: Effort) -> None:
         for a, b in self._open_pairs():
-            if reason := compare(self.dossiers[a], self.dossiers[b], self.paired, effort):
-                self._proofs.append((a, b, reason))
+            if proof := prove(Pair.of(self.dossiers[a], self.dossiers[b], self.paired), effort):
+                self._proofs.append((a, b, proof.reason))
 
-    def _search(self, states: int, partners: int | None) -> None:
+    def _search(self, states: int | None, partners: int | None) -> None:
         """Search from each class, largest first, to at most ``partners`` larger ones like it."""
         pairs, hubs = set(map(frozenset, self._open_pairs())), list[Basin]()
         for basin in sorted(self._unsettled(), key=lambda basin: -basin.count):
@@ -172,7 +176,7 @@ class _Lookalikes:
             if not any(self._relate(basin, hub.leader, states) for hub in candidates):
                 hubs.append(basin)
 
-    def _relate(self, a: Basin, b: Basin, states: int) -> bool:
+    def _relate(self, a: Basin, b: Basin, states: int | None) -> bool:
         attempt, left = (frozenset((a, b)), states), self.budget.seconds_left
         if left <= 0 or attempt in self._tried:
             return False
@@ -191,12 +195,7 @@ class _Lookalikes:
 def settle(basins: list[Basin], settings: Settings) -> Findings:
     """Return the classes of a group: how each is joined, and what parts it from the others."""
     findings = Findings(_flooded(basins, _FIRST_REACH, Budget(timeout=settings.timeout)))
-    profiles, fine = (
-        {basin: Profile(basin.low) for basin in basins if basin.joined is None},
-        INVARIANTS[COARSE:],
-    )
-    for group in refined(
-        list(profiles), fine, lambda basin, number: profiles[basin].value(fine[number], QUICK)
-    ):
+    profiles = {basin: Profile(basin.low) for basin in basins if basin.joined is None}
+    for group in refined(list(profiles), FINE, lambda basin, i: profiles[basin].value(FINE[i], QUICKLY.work)):
         findings.update(_Lookalikes(group, settings).settle())
     return findings

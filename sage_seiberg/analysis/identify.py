@@ -10,7 +10,7 @@ from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.integers import to_text
 from sage_seiberg.core.theory import Theory
-from sage_seiberg.methods.answers import replayed
+from sage_seiberg.methods.answers import Question, replayed
 from sage_seiberg.methods.solve import solve
 from sage_seiberg.proofs import finite
 from sage_seiberg.proofs.lattice import modular_ranks
@@ -123,7 +123,7 @@ def _first_joined(theory: Theory, names: Iterable[str], factor: int | None, budg
 
 def _checked(theory: Theory, name: str, factor: int | None, word: list[int], budget: Budget) -> Match | None:
     target = _scaled(name, factor)
-    relabeling = replayed(theory, word, target, budget, False).relabeling
+    relabeling = replayed(Question(theory, target, budget), word).relabeling
     return None if relabeling is None else Match(name, factor, word, relabeling, target)
 
 

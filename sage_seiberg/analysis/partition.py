@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from sage_seiberg.core.replay import replay
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs.acyclic import different_graphs
 from sage_seiberg.proofs.invariants import difference
-from sage_seiberg.proofs.separate import different_graphs
 from sage_seiberg.search.shorten import cancel_repeats
 
-Trail = tuple[tuple[str, Hashable], ...]  # the invariants that split a theory's group, with its values
+Splits = tuple[tuple[str, Hashable], ...]  # the invariants that split a theory's group, with its values
 
 
 class Link(NamedTuple):
@@ -27,11 +28,7 @@ class Link(NamedTuple):
 
     def image(self, theories: Sequence[Theory]) -> list[int]:
         """Replay both words, and return the node of ``member`` that matches each node of ``other``."""
-        end = theories[self.member].dualize(self.word)
-        image = theories[self.other].dualize(self.other_word).isomorphism(end)
-        if image is None:
-            raise AssertionError(f"the paths from quivers {self.member} and {self.other} do not meet")
-        return image
+        return replay(theories[self.other], self.other_word, theories[self.member], target_word=self.word)
 
 
 @dataclass
@@ -39,7 +36,7 @@ class Findings:
     """What the searches and proofs gave. A class is named by one member, the same throughout."""
 
     links: list[Link] = field(default_factory=list)
-    trails: dict[int, Trail] = field(default_factory=dict)
+    trails: dict[int, Splits] = field(default_factory=dict)
     graphs: dict[int, Theory] = field(default_factory=dict)
     proofs: dict[tuple[int, int], str] = field(default_factory=dict)
     undecided: list[tuple[int, int]] = field(default_factory=list)
@@ -74,6 +71,19 @@ class Partition:
                 self.classes.append(sorted(members))
         pairs = ((self.labels[i], self.labels[j]) for i, j in findings.undecided)
         self.undecided = sorted((min(pair), max(pair)) for pair in pairs)
+
+    def record(self) -> dict[str, Any]:
+        """Return the findings as plain data."""
+        found = self._findings
+        graphs = {member: graph.matrix.tolist() for member, graph in found.graphs.items()}
+        return vars(found) | {"links": list(map(tuple, found.links)), "graphs": graphs}
+
+    @classmethod
+    def restored(cls, theories: Sequence[Theory], record: dict[str, Any]) -> "Partition":
+        findings = Findings(**record)
+        findings.links = [Link(*link) for link in record["links"]]
+        findings.graphs = {member: Theory.from_adjacency(rows) for member, rows in record["graphs"].items()}
+        return cls(theories, findings)
 
     @cached_property
     def _names(self) -> dict[int, int]:

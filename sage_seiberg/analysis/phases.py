@@ -1,19 +1,21 @@
 """The simplest members of a duality class."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import closure, small
 from sage_seiberg.proofs.invariants import signed
 from sage_seiberg.search.budget import Budget
-from sage_seiberg.search.descent import Trail, ever_simpler
 from sage_seiberg.search.flood import Flood
 from sage_seiberg.search.greedy import descend
+from sage_seiberg.search.routes import straighten
 from sage_seiberg.search.shorten import shorten
+from sage_seiberg.search.trails import Trail
 
 DEFAULT_STATES = 20_000
 
@@ -33,7 +35,7 @@ def _floor(theory: Theory, paired: bool) -> str | None:
     """Return why no dual of this local minimum is simpler, if an invariant says so."""
     components = theory.components()
     if theory.ranks is None:
-        if paired or theory.kinds[0] != theory.kinds[-1]:
+        if paired or not theory.uniform:
             return None
         b, least = signed(theory), 0
         for nodes in components:
@@ -53,10 +55,24 @@ def _floor(theory: Theory, paired: bool) -> str | None:
     return None
 
 
+def _ever_simpler(theory: Theory, budget: Budget, levels: int = 6) -> Iterator[Trail]:
+    """Yield duals of ever lower complexity, found by straightening and annealing."""
+    best, rng = Trail(theory, 0), np.random.default_rng(budget.seed)
+    for level in range(levels if theory.size > 5 else 0):
+        if best.theory.large or budget.spent:
+            return
+        trail = best.cooled(level, 200 * theory.size << level, budget, rng, False) if level else best
+        trail = trail.then(straighten(trail.theory, budget))
+        trail = trail.then(descend(trail.theory, budget)[1])
+        if trail.theory.complexity < best.theory.complexity:
+            best = trail
+            yield best
+
+
 def _lowered(theory: Theory, budget: Budget) -> tuple[Theory, list[int]]:
     """Descend, and then anneal until the result is proved least."""
     low, word = descend(theory, budget)
-    best, trails = Trail(low, 0), ever_simpler(low, budget)
+    best, trails = Trail(low, 0), _ever_simpler(low, budget)
     while not _floor(best.theory, theory.paired) and (trail := next(trails, None)):
         best = trail
     return best.theory, word + shorten(low, best.moves(), budget)
@@ -72,7 +88,7 @@ def simplest(theory: Theory, max_states: int | None, timeout: float | None, ever
     if not every and (proof := _floor(low, theory.paired)):
         return Phases([word], proof, False)
     flood = Flood([low])
-    store, level = flood.store, flood.levels[0]
+    store = flood.store
     if not theory.ranked and closure.has_tree_lemma(low) and closure.below_forks(low) == low:
         # A fork has more arrows than the quiver below it, so the least are among the finitely many others.
         core = closure.core(low, budget.portion(min(budget.left // 4, DEFAULT_STATES)))
@@ -80,11 +96,14 @@ def simplest(theory: Theory, max_states: int | None, timeout: float | None, ever
             states = _least(np.arange(len(core)), core.theory)
             proof = "the class is exhausted, leaving out any forks, which have more arrows"
             return Phases([word + core.word(state) for state in states], proof, True)
-    while flood.step(budget):
-        if not every and flood.levels.min() < level:
-            level = flood.levels.min()
-            if _floor(store.theory(int(flood.levels.argmin())), theory.paired):
-                break
+
+    def proved_least(store: Store, states: np.ndarray) -> np.ndarray:
+        lowest = flood.levels.argmin()
+        return (states == lowest) & bool(
+            not every and lowest >= states[0] and _floor(store.theory(int(lowest)), theory.paired)
+        )
+
+    flood.seek(proved_least, budget)
     # The levels are floats, so they only shortlist.
     states = _least(np.flatnonzero(flood.levels <= flood.levels.min() * (1 + 1e-9)), store.theory)
     exhausted = flood.complete and theory.reversible

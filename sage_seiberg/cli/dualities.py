@@ -23,13 +23,12 @@ from sage_seiberg.cli.common import (
     load_all,
     report,
 )
+from sage_seiberg.methods.registry import METHODS, pathfinder
 
 if TYPE_CHECKING:
     from sage_seiberg.formats import Certificate, Entry
 
-Method = Annotated[
-    str, Option(help="auto, descent, guided, or the paper's bfs, lca, dgnn, agnn, hybrid, hybrid_lca.")
-]
+Method = Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")]
 _STEPS_SHOWN = 30
 
 
@@ -122,7 +121,7 @@ def path(
     if certificate:
         destination(certificate)
     options: dict[str, Any] = {
-        "method": method,
+        "method": pathfinder(method, checkpoints),
         "shortest": shortest,
         "up_to_equivalence": not labelled,
         "max_states": max_states,
@@ -130,14 +129,6 @@ def path(
         "seed": seed,
         "n_jobs": jobs,
     }
-    if checkpoints and method == "guided":
-        from sage_seiberg.methods.portfolio import Guided
-
-        options["method"] = Guided(checkpoint=checkpoints)
-    elif checkpoints:
-        from sage_seiberg.learning.metrics import pathfinder
-
-        options["method"] = pathfinder(method, checkpoints)
     pair = start.theory, end.theory
     outcome, target_word = relate(*pair, **options) if common_dual else (solve(*pair, **options), [])
     answer: dict[str, Any] = {"status": outcome.status, "reason": outcome.reason}

@@ -17,13 +17,14 @@ import numpy as np
 from sage_seiberg.core.canonical import canonical_positions, mix, pack
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, dualize, label_bits
-from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 
 START, LENGTH, DIGEST, PARENT, MOVE, SIDE = range(6)  # columns of ``rows``
 COUNT, USED, DISTINCT, MET_NEW, MET_OLD, LABELLED, PAIRED, INVERSE = range(8)  # entries of ``meta``
 FORBIDDEN, TOO_LARGE = -1, -2
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _FIRST_STATES = 256
+_COLOURS = 2  # ``weights`` has a row for each side, and then a row of colours for each
 
 
 @compiled
@@ -60,7 +61,7 @@ def intern(
         for i in range(size):
             place[i] = i
     else:
-        canonical_positions(a, words[start : start + length], weights[side], place, node_at)
+        canonical_positions(a, words[start : start + length], weights[_COLOURS + side], place, node_at)
     for i in range(size):
         node_at[place[i]] = i
         positions[new, i] = place[i]
@@ -166,7 +167,7 @@ class Store:
     gets a new index, and the cost of the old one becomes NaN.
     """
 
-    def __init__(self, roots: Sequence[Theory], labelled: bool = False, inverse: bool = True) -> None:
+    def __init__(self, roots: Sequence[Theory], labelled: int = False, inverse: bool = True) -> None:
         self.roots, self.labelled, self.inverse = roots, labelled, inverse
         self.size = size = roots[0].size
         self.words = np.empty(
@@ -176,9 +177,12 @@ class Store:
         self.positions = np.empty((_FIRST_STATES, size), np.int16)
         self.costs = np.empty(_FIRST_STATES)
         self.table = np.zeros(2 * _FIRST_STATES, np.int32)
-        self.weights = np.array([root.weights for root in roots])
+        ours, theirs = roots[0], roots[-1]
+        self.weights = np.array(
+            (ours.weights, theirs.weights, ours.colours(labelled), theirs.colours(labelled))
+        )
         self.meta = np.array(
-            (0, 0, 0, 0, 0, labelled, roots[0].paired or roots[-1].paired, inverse), np.int64
+            (0, 0, 0, 0, 0, labelled == Labelled.ALL, ours.paired or theirs.paired, inverse), np.int64
         )
         self.arrays = self.words, self.rows, self.positions, self.costs, self.table, self.weights, self.meta
         self.large: dict[int, Theory] = {}
@@ -249,11 +253,14 @@ class Store:
 
     def find(self, theory: Theory) -> int | None:
         """Return the state that is ``theory``, up to relabelling unless the store is labelled."""
-        root = self.roots[0]
-        if theory.kinds != root.kinds or (self.labelled and (theory.weights != root.weights).any()):
+        ours, theirs = self.weights[_COLOURS], theory.colours(self.labelled)
+        if theory.size != self.size:
             return None
-        if not self.labelled and root.kinds[0] != root.kinds[-1]:
-            theory = theory.permuted(theory.weights.argsort()[root.weights.argsort().argsort()])
+        if ours.tobytes() != theirs.tobytes():
+            order = theirs.argsort()[ours.argsort().argsort()]
+            if self.labelled == Labelled.ALL or (theirs[order] != ours).any():
+                return None
+            theory = theory.permuted(order)
         state = self.add(theory, -1, -1, 0, -1.0)
         return state if state >= 0 else None
 
@@ -301,6 +308,12 @@ class Store:
         _unpack_all(self.words, self.rows, np.ascontiguousarray(states, np.int64), out)
         return out
 
+    def exact_matrices(self, states: np.ndarray) -> np.ndarray:
+        """Return the matrices, at any integer size."""
+        if self.large:
+            return np.array([self.theory(state).matrix.astype(object) for state in states.tolist()])
+        return self.matrices(states)
+
     def logs(self, states: Sequence[int] | np.ndarray) -> np.ndarray:
         """Return log(1 + entry) for the matrices, as one float32 array that is finite at any size."""
         out = np.log1p(self.matrices(states), dtype=np.float32)
@@ -330,7 +343,7 @@ class Store:
             return None
         ours, theirs = meeting
         if ours in self.large:
-            image = self.large[theirs].isomorphism(self.large[ours]) or []
+            image = self.large[theirs].isomorphism(self.large[ours], self.labelled) or []
         else:
             image = self.positions[ours].argsort()[self.positions[theirs]].tolist()
         return self.word(ours) + [image[k] for k in reversed(self.word(theirs))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +11,11 @@ import numpy as np
 
 from sage_seiberg.core import matrices, rule
 from sage_seiberg.core.canonical import canonical_order, isomorphism
+from sage_seiberg.core.graphs import spanning_trees
 from sage_seiberg.core.integers import brief
 from sage_seiberg.core.matrices import CEILINGS, MAX_NODES, narrowed
 
-__all__ = ["MAX_NODES", "ForbiddenMove", "Theory"]
+__all__ = ["MAX_NODES", "ForbiddenMove", "Labelled", "Theory"]
 
 _CAUSES = {
     rule.FROZEN: "it is frozen",
@@ -44,6 +46,27 @@ class ForbiddenMove(ValueError):
 
     def __str__(self) -> str:
         return f"step {self.step + 1}: cannot dualize node {self.node!r}, because {self.cause}"
+
+
+class Labelled(IntEnum):
+    """The nodes that keep their places when two theories are compared. ``False`` and ``True`` are the first two."""
+
+    NONE = 0
+    ALL = 1
+    FROZEN = 2
+
+    @staticmethod
+    def of(up_to_equivalence: Any) -> Labelled:
+        if not isinstance(up_to_equivalence, str):
+            return Labelled.NONE if up_to_equivalence else Labelled.ALL
+        if up_to_equivalence != "mutable":
+            raise ValueError(f'up_to_equivalence is True, False or "mutable", not {up_to_equivalence!r}')
+        return Labelled.FROZEN
+
+
+def ranks_in(matrices: np.ndarray) -> np.ndarray:
+    """Return the ranks that a matrix holds, or each of a stack; zeros if it has none."""
+    return matrices.diagonal(0, -2, -1)
 
 
 def limit_of(a: np.ndarray) -> int:
@@ -134,6 +157,19 @@ class Theory:
         """Whether the exchange matrix is skew-symmetrizable without being skew-symmetric."""
         return self.kinds[-1] > 1
 
+    @property
+    def has_frozen(self) -> bool:
+        return self.kinds[0] == 0
+
+    @property
+    def has_gauge(self) -> bool:
+        return self.kinds[-1] > 0
+
+    @property
+    def uniform(self) -> bool:
+        """Whether every node is a gauge node, and the matrix is skew-symmetric."""
+        return self.kinds[0] == self.kinds[-1] == 1
+
     @cached_property
     def reversible(self) -> bool:
         """Whether every move, here and in every dual, is its own inverse."""
@@ -149,7 +185,7 @@ class Theory:
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
-        return tuple(self.matrix.diagonal().tolist()) if self.ranked else None
+        return tuple(ranks_in(self.matrix).tolist()) if self.ranked else None
 
     @property
     def exchange(self) -> list[list[int]]:
@@ -171,7 +207,7 @@ class Theory:
         if not self.ranked:
             raise ValueError("a theory without ranks has no anomalies; give it ranks first")
         a = self.matrix if self.matrix.max() < 2**26 else self.matrix.astype(object)
-        flows = ((a - a.T) @ a.diagonal()).tolist()
+        flows = ((a - a.T) @ ranks_in(a)).tolist()
         return [flow if weight else 0 for flow, weight in zip(flows, self.weights.tolist(), strict=True)]
 
     def dualize(self, word: Sequence[int] | np.ndarray, backward: bool = False) -> Theory:
@@ -217,18 +253,7 @@ class Theory:
 
     def components(self) -> list[list[int]]:
         """Return the nodes of each connected component, in order."""
-        present = self.matrix != 0
-        joined = (present | present.T).tolist()
-        unseen, components = set(range(self.size)), []
-        while unseen:
-            component = [min(unseen)]
-            unseen.remove(component[0])
-            for node in component:
-                found = list(filter(joined[node].__getitem__, unseen))
-                unseen.difference_update(found)
-                component += found
-            components.append(sorted(component))
-        return components
+        return [sorted(tree) for tree in spanning_trees(self.matrix)]
 
     @cached_property
     def _order(self) -> np.ndarray:
@@ -241,16 +266,25 @@ class Theory:
     def canonical(self) -> Theory:
         return self.permuted(self._order)
 
-    def key(self, labelled: bool = False) -> Hashable:
-        """Return a value that is equal exactly for isomorphic theories; if ``labelled``, for equal ones."""
-        a, weights = self.matrix, self.weights
-        if not labelled:
-            a, weights = a.take(self._order, 0).take(self._order, 1), weights.take(self._order)
-        return (tuple(a.ravel().tolist()) if self.large else a.tobytes()), weights.tobytes()
+    def colours(self, labelled: int) -> np.ndarray:
+        """Return a number for each node, which a relabelling must keep."""
+        if labelled != Labelled.FROZEN:
+            return self.weights
+        return np.where(self.weights, self.weights, -np.arange(self.size))
 
-    def isomorphism(self, other: Theory) -> list[int] | None:
+    def key(self, labelled: int = False) -> Hashable:
+        """Return a value that is equal exactly for theories that ``isomorphism`` matches."""
+        a, colours = self.matrix, self.colours(labelled)
+        if labelled != Labelled.ALL:
+            order = canonical_order(a, colours) if labelled else self._order
+            a, colours = a.take(order, 0).take(order, 1), colours.take(order)
+        return (tuple(a.ravel().tolist()) if self.large else a.tobytes()), colours.tobytes()
+
+    def isomorphism(self, other: Theory, labelled: int = False) -> list[int] | None:
         """Return the node of ``other`` for each of ours, or ``None``. Equal theories get the identity."""
-        return isomorphism(self.matrix, self.weights, other.matrix, other.weights)
+        if labelled == Labelled.ALL:
+            return list(range(self.size)) if self == other else None
+        return isomorphism(self.matrix, self.colours(labelled), other.matrix, other.colours(labelled))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Theory) and self.key(True) == other.key(True)

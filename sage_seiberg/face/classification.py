@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any
 from sage_seiberg.analysis import classify as engine
 from sage_seiberg.analysis.partition import Partition
 from sage_seiberg.core.integers import integer
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.labels import listing
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.face.pictures.table import Table
@@ -41,7 +42,7 @@ def _index(value: Any, count: int, what: str) -> int:
     return index
 
 
-class Classification:
+class Classification(Stored):
     r"""
     The answer of :func:`classify`. Classes are numbered in the order of their first members.
 
@@ -196,6 +197,15 @@ class Classification:
             [i, self.labels[i], self._labelled(i, word), j, self._labelled(j, other_word)]
             for i, word, j, other_word in map(self._partition.link, range(len(self._quivers)))
         ]
+
+    def _record(self) -> dict[str, Any]:
+        return {"quivers": self._quivers, "findings": self._partition.record()}
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Classification:
+        return cls(
+            record["quivers"], Partition.restored([q.theory for q in record["quivers"]], record["findings"])
+        )
 
     def __len__(self) -> int:
         return len(self.classes)

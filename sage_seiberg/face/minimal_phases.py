@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 
 from sage_seiberg.analysis.phases import DEFAULT_STATES, Phases, simplest
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.proofs import separate
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from sage_seiberg.face.quiver import SeibergQuiver
 
 
-class MinimalPhases(Sequence["SeibergQuiver"]):
+class MinimalPhases(Sequence["SeibergQuiver"], Stored):
     r"""
     The simplest duals that a search found, one for each up to isomorphism, as a sequence of quivers.
 
@@ -112,6 +113,13 @@ class MinimalPhases(Sequence["SeibergQuiver"]):
             theory = path.target().theory
             kept.setdefault(frozenset((theory.key(), theory.opposite().key())), path)
         return MinimalPhases(list(kept.values()), self._found)
+
+    def _record(self) -> dict[str, Any]:
+        return {"paths": self._paths, "found": self._found._asdict()}
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> MinimalPhases:
+        return cls(record["paths"], Phases(**record["found"]))
 
     def __len__(self) -> int:
         return len(self._paths)

@@ -21,6 +21,7 @@ import numpy as np
 
 from sage_seiberg.core.integers import integer
 from sage_seiberg.core.store import PARENT
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.labels import counted, listing
 from sage_seiberg.face.paths import DualityPath
@@ -72,7 +73,7 @@ def iterate(quiver: SeibergQuiver, depth: Any, up_to_equivalence: bool) -> Itera
     return members()
 
 
-class MutationClass(Sequence["SeibergQuiver"]):
+class MutationClass(Sequence["SeibergQuiver"], Stored):
     r"""
     The sequence that :meth:`.SeibergQuiver.mutation_class` returns, in order of distance from the first.
 
@@ -273,8 +274,12 @@ class MutationClass(Sequence["SeibergQuiver"]):
             return False
         return True
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._root, *self._bounds, None)
+    def _record(self) -> tuple[Any, ...]:
+        return self._root, *self._bounds
+
+    @classmethod
+    def _restored(cls, record: Any, version: int) -> MutationClass:
+        return cls(*record, timeout=None)  # type: ignore[misc]
 
     def __repr__(self) -> str:
         members = counted(self._size, "labelled quiver" if self._labelled else "quiver")

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from sage_seiberg.analysis import identify as search
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.proofs import coefficients, finite
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class UnnamedMutationType:
+class UnnamedMutationType(Stored):
     r"""
     A mutation type that has no ``QuiverMutationType``, or an infinite one whose name was not found.
 
@@ -56,6 +57,13 @@ class UnnamedMutationType:
         if self._components:
             return f"[ {', '.join(map(repr, self._components))} ]"
         return str(self.surface or "undetermined infinite mutation type")
+
+    def _record(self) -> tuple[Any, ...]:
+        return self._rank, self.surface and tuple(self.surface), self._components
+
+    @classmethod
+    def _restored(cls, record: Any, version: int) -> UnnamedMutationType:
+        return cls(record[0], record[1] and Surface(*record[1]), record[2])
 
     def rank(self) -> int:
         r"""
@@ -97,7 +105,7 @@ class UnnamedMutationType:
 
 
 @dataclass(frozen=True, repr=False)
-class Identification:
+class Identification(Stored):
     r"""
     The name of a theory, with a path to the catalogue's member of its class.
 

@@ -18,6 +18,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.replay import replay
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.face.labels import listing
 from sage_seiberg.face.pictures.table import Table
@@ -34,7 +36,7 @@ def _quivers() -> type[SeibergQuiver]:
     return SeibergQuiver
 
 
-class DualityPath(tuple[Hashable, ...]):
+class DualityPath(tuple[Hashable, ...], Stored):
     r"""
     The nodes to dualize in turn, in the labels of the source.
 
@@ -73,10 +75,7 @@ class DualityPath(tuple[Hashable, ...]):
         labels = list(word)
         end = start.seiberg_dual(labels)
         goal = end if target is None else start._coerced(target)
-        image = end._isomorphism(goal)
-        if image is None:
-            raise ValueError("the path does not end at the target")
-        return cls._unchecked(start, start._positions(labels), goal, image)
+        return cls._unchecked(start, start._positions(labels), goal, replay(end.theory, [], goal.theory))
 
     @classmethod
     def _unchecked(
@@ -296,8 +295,12 @@ class DualityPath(tuple[Hashable, ...]):
         certificate.verify()
         return cls._from_certificate(certificate)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._from_record, (self._certificate().to_record(),)
+    def _record(self) -> dict[str, Any]:
+        return self._certificate().to_record()
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Self:
+        return cls._from_record(record)
 
     def __bool__(self) -> bool:
         return True

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.paths import DualityPath
+from sage_seiberg.methods.answers import Outcome
 
 if TYPE_CHECKING:
     from sage_seiberg.face.quiver import SeibergQuiver
-    from sage_seiberg.methods.answers import Outcome
+    from sage_seiberg.proofs.proof import Proof
 
 
-class SearchResult:
+class SearchResult(Stored):
     r"""
     The answer of :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`.
 
@@ -74,6 +76,30 @@ class SearchResult:
         return self._outcome.reason
 
     @property
+    def proof(self) -> Proof | None:
+        r"""
+        The :class:`.Proof` if the status is ``'not_dual'``, and otherwise ``None``.
+
+        EXAMPLES::
+
+            sage: ClusterQuiver(['A', 3]).find_dual_path(['A', 4]).proof.theorem
+            'nodes'
+        """
+        return self._outcome.proof
+
+    @property
+    def stage(self) -> str | None:
+        r"""
+        The name of the stage that found the path or the proof.
+
+        EXAMPLES::
+
+            sage: ClusterQuiver(['A', 6]).find_dual_path(['E', 6]).stage
+            'quick proofs'
+        """
+        return self._outcome.stage
+
+    @property
     def explored(self) -> int:
         r"""
         The number of distinct quivers built, at every stage and on both sides.
@@ -108,8 +134,12 @@ class SearchResult:
             raise UndecidedError(self)
         return self.status == "dual"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._source, self._target, self._outcome)
+    def _record(self) -> dict[str, Any]:
+        return {"source": self._source, "target": self._target, "outcome": self._outcome._asdict()}
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Self:
+        return cls(record["source"], record["target"], Outcome(**record["outcome"]))
 
     def __repr__(self) -> str:
         if self.path is not None:
@@ -117,13 +147,17 @@ class SearchResult:
         return f"{'Not dual' if self.status == 'not_dual' else 'Unknown'}: {self.reason}"
 
 
-class _SearchError(Exception):
+class _SearchError(Stored, Exception):
     def __init__(self, result: SearchResult) -> None:
         super().__init__(result)
         self.result = result
 
     def __str__(self) -> str:
         return self.result.reason
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Self:
+        return cls(record["result"])
 
 
 class NotDualError(_SearchError, ValueError):

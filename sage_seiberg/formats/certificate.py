@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sage_seiberg.core.replay import replay
 from sage_seiberg.formats.files import PathLike, reading, write_text
 from sage_seiberg.formats.nested import json_text, parse_json
 from sage_seiberg.formats.records import Entry, check_stamp, from_record, stamp, to_record, wholes
@@ -29,8 +30,7 @@ class Certificate(NamedTuple):
             raise ValueError(f"the source has {source.size} nodes and the target {target.size}")
         if sorted(self.relabeling) != list(range(source.size)):
             raise ValueError(f"the relabeling is not a permutation of 0, ..., {source.size - 1}")
-        if source.dualize(self.word) != target.dualize(self.target_word).permuted(self.relabeling):
-            raise ValueError("the path does not end at the target")
+        replay(source, self.word, target, True, self.target_word, self.relabeling)
 
     def to_record(self) -> dict[str, Any]:
         """The versioned record of the claim."""

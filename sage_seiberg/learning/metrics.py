@@ -13,7 +13,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
 from itertools import chain
 from typing import Any
 
@@ -25,23 +24,14 @@ from sage_seiberg.core.integers import integer
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.answers import Pathfinder, run
-from sage_seiberg.methods.table1 import AGNN, LCA, TABLE_1
+from sage_seiberg.methods.registry import pathfinder
+from sage_seiberg.methods.table1 import AGNN, LCA
 from sage_seiberg.networks.checkpoints import Location
 from sage_seiberg.networks.paper.datasets import PairSet, in_parallel
 from sage_seiberg.search.budget import Budget
 
 MAX_STATES = 100_000  # the authors' limit on a search
 COMPARED = "lca", "dgnn", "agnn", "hybrid", "hybrid_lca"
-
-
-def pathfinder(method: str | Pathfinder, checkpoints: Location | None = None) -> Any:
-    """The pathfinder of Table 1 with this name, on the networks in that folder."""
-    if isinstance(method, Pathfinder):
-        return method
-    if method not in TABLE_1:
-        raise ValueError(f"the paper's methods are {', '.join(TABLE_1)}, not {method!r}")
-    networks = {field.name for field in fields(TABLE_1[method])} & {"dgnn", "agnn"}
-    return TABLE_1[method](**dict.fromkeys(networks, checkpoints))
 
 
 def _branching(theory: Theory) -> int:

@@ -1,24 +1,73 @@
-"""What a pathfinder is, and how its word becomes a checked answer."""
+"""What a pathfinder is, and how its claim becomes a checked answer."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.core.replay import replay
+from sage_seiberg.core.stored import Stored
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs.nodes import mismatch
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import End, Exhausted, Found, word_of
+
+if TYPE_CHECKING:
+    from sage_seiberg.proofs.dossier import Pair
+    from sage_seiberg.proofs.proof import Proof
 
 
-@runtime_checkable
 class Pathfinder(Protocol):
-    """A way to look for a word. It gets theories of one size and kind, and its answer is always replayed."""
+    """A way to look for a word. It gets theories of one size and kind, and its claim is always checked."""
 
-    def search(self, source: Theory, target: Theory, budget: Budget, labelled: bool) -> list[int] | None:
-        """Return moves that take ``source`` to ``target``, up to relabelling unless ``labelled``; or ``None``."""
+    def search(self, source: Theory, target: Theory, budget: Budget, labelled: int) -> Any:
+        """Return moves that take ``source`` to ``target``, a ``Proof`` that none do, or ``None``."""
+
+
+class Question:
+    """Does a path lead from ``source`` to ``target``?"""
+
+    def __init__(self, source: Theory, target: Theory, budget: Budget, labelled: int = False) -> None:
+        self.source, self.target, self.budget, self.labelled = source, target, budget, labelled
+
+    @cached_property
+    def pair(self) -> Pair:
+        """What the theorems know. A proof that was found from it costs nothing to check."""
+        from sage_seiberg.proofs.dossier import Pair
+
+        return Pair(self.source, self.target, self.budget.portion(), self.labelled)
+
+
+class Method(Stored):
+    """A pathfinder of this package, which also says how it ended."""
+
+    def _decide(self, question: Question) -> tuple[End | Proof, str]:
+        """Return a claim, and the name of the stage that makes it."""
+        raise NotImplementedError
+
+    def search(
+        self, source: Theory, target: Theory, budget: Budget, labelled: int = False
+    ) -> list[int] | None:
+        r"""
+        Return a word that takes ``source`` to ``target``, or ``None``. It is not yet replayed.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import Descent, theories
+            sage: from sage_seiberg.search.budget import Budget
+            sage: Q = theories.del_pezzo(0)
+            sage: len(Descent().search(Q.theory, Q.seiberg_dual([0, 1]).theory, Budget()))
+            2
+        """
+        return word_of(self._decide(Question(source, target, budget, labelled))[0])
 
 
 class Outcome(NamedTuple):
-    """An answer. After ``word``, node i of the source is node ``relabeling[i]`` of the target."""
+    """An answer. After ``word``, node i of the source is node ``relabeling[i]`` of the target.
+
+    ``final`` says of an "unknown" that no larger budget would change it.
+    """
 
     status: str
     word: list[int] | None
@@ -26,80 +75,66 @@ class Outcome(NamedTuple):
     reason: str
     explored: int
     expanded: int
+    stage: str | None = None
+    proof: Proof | None = None
+    final: bool = False
 
 
-def not_dual(reason: str, budget: Budget) -> Outcome:
-    return Outcome("not_dual", None, None, reason, budget.explored, budget.expanded)
+def unknown(reason: str, budget: Budget, final: bool = False) -> Outcome:
+    return Outcome("unknown", None, None, reason, budget.explored, budget.expanded, final=final)
 
 
-def unknown(reason: str, budget: Budget) -> Outcome:
-    return Outcome("unknown", None, None, reason, budget.explored, budget.expanded)
-
-
-def replayed(source: Theory, word: Sequence[int], target: Theory, budget: Budget, labelled: bool) -> Outcome:
-    """Return "dual" if ``word`` really ends at ``target``. This is the only source of that answer."""
+def replayed(question: Question, word: Sequence[int], stage: str | None = None) -> Outcome:
+    """Return "dual" if ``word`` really ends at the target. This is the only source of that answer."""
+    budget = question.budget
     try:
-        end = source.dualize(word)
-    except ForbiddenMove as error:
+        image = replay(question.source, word, question.target, question.labelled)
+    except ValueError as error:
         return unknown(f"the pathfinder's word does not replay ({error})", budget)
-    image = None if labelled and end != target else end.isomorphism(target)
-    if image is None:
-        return unknown("the pathfinder's word does not end at the target", budget)
     reason = f"a path of {len(word)} move{'' if len(word) == 1 else 's'} was replayed in exact integers"
-    return Outcome("dual", list(word), image, reason, budget.explored, budget.expanded)
+    return Outcome("dual", list(word), image, reason, budget.explored, budget.expanded, stage)
 
 
-def mismatch(source: Theory, target: Theory, labelled: bool) -> str | None:
-    """Return a difference in the nodes themselves, which no move changes."""
-    if source.ranked != target.ranked:
-        raise ValueError(
-            "one theory has ranks and the other has none; give both ranks, or drop them with without_ranks()"
-        )
-    if source.kinds != target.kinds:
-        if source.size != target.size:
-            return f"duality keeps the number of nodes: {source.size} against {target.size}"
-        if len(source.frozen) != len(target.frozen):
-            return (
-                f"duality keeps the number of frozen nodes: {len(source.frozen)} against {len(target.frozen)}"
-            )
-        ours, theirs = ([weight for weight in theory.kinds if weight] for theory in (source, target))
-        return f"mutation keeps the symmetrizer: {ours} against {theirs}"
-    if labelled and (source.weights != target.weights).any():
-        return (
-            "mutation keeps each node's symmetrizer entry (0 if frozen): "
-            f"{source.weights.tolist()} against {target.weights.tolist()}"
-        )
-    return None
+def proved(question: Question, theorem: str, witness: Any, stage: str | None) -> Outcome:
+    """Return "not_dual" if the theorem holds of the pair. This is the only source of that answer."""
+    from sage_seiberg.proofs.proof import Proof
+
+    budget, proof = question.budget, Proof(theorem, witness)._checked(question.pair)
+    if proof is None:
+        return unknown(budget.shortfall() if budget.late else "the pathfinder's proof does not hold", budget)
+    return Outcome("not_dual", None, None, proof.reason, budget.explored, budget.expanded, stage, proof)
 
 
-def conclusion(
-    source: Theory, word: list[int] | None, target: Theory, budget: Budget, labelled: bool
-) -> Outcome:
-    """Return what a finished search has shown."""
-    if word is not None:
-        return replayed(source, word, target, budget, labelled)
-    if budget.closed is None:
+def conclusion(question: Question, claim: Any, stage: str | None) -> Outcome:
+    """Check a pathfinder's claim."""
+    source, target, budget = question.source, question.target, question.budget
+    if isinstance(claim, Found):
+        return replayed(question, claim.word, stage)
+    if not claim:
         return unknown(budget.shortfall(), budget)
-    side, size = budget.closed
-    name, other = ("target", "source") if side else ("source", "target")
-    members = f"{size} {'labelled ' if labelled else ''}member{'' if size == 1 else 's'}"
-    if (source, target)[side].reversible and not (source.paired or target.paired):
-        return not_dual(
-            f"the {name}'s class was exhausted: it has {members}, and the {other} is not one", budget
-        )
-    cause = "vector-like pairs" if source.paired or target.paired else "anomalous ranks"
+    if not isinstance(claim, Exhausted):
+        return proved(question, claim.theorem, claim.witness, stage)
+    paired = source.paired or target.paired
+    if (source, target)[claim.side].reversible and not paired:
+        return proved(question, "exhausted", list(claim), stage)
+    cause = "vector-like pairs" if paired else "anomalous ranks"
     return unknown(
-        f"there is no forward path (the search from the {name} ended after {members}), but with {cause} "
+        f"there is no forward path (the search from the {('source', 'target')[claim.side]} ended after "
+        f"{claim.size} member{'s' * (claim.size != 1)}), but with {cause} "
         "duality is directed; try the other direction, or is_dual_to",
         budget,
+        final=True,
     )
 
 
-def run(
-    pathfinder: Pathfinder, source: Theory, target: Theory, budget: Budget, labelled: bool = False
-) -> Outcome:
+def run(pathfinder: Any, source: Theory, target: Theory, budget: Budget, labelled: int = False) -> Outcome:
     """Run a pathfinder, and check what it finds."""
-    reason = mismatch(source, target, labelled)
-    if reason:
-        return not_dual(reason, budget)
-    return conclusion(source, pathfinder.search(source, target, budget, labelled), target, budget, labelled)
+    question = Question(source, target, budget, labelled)
+    if mismatch(source, target, labelled):
+        return proved(question, "nodes", None, "nodes")
+    if getattr(type(pathfinder), "search", None) is Method.search:
+        return conclusion(question, *pathfinder._decide(question))
+    claim = pathfinder.search(source, target, budget, labelled)
+    if not (claim is None or isinstance(claim, End) or hasattr(claim, "theorem")):
+        claim = Found(claim)
+    return conclusion(question, claim, type(pathfinder).__name__)

@@ -17,20 +17,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, fields
-from itertools import count
 from typing import Any
 
 from sage_seiberg.core.integers import integer
 from sage_seiberg.core.store import Store
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.methods.answers import Method, Question
 from sage_seiberg.networks.checkpoints import Location
 from sage_seiberg.networks.paper.terms import Guidance
-from sage_seiberg.search.beam import Front
-from sage_seiberg.search.best_first import best_first
-from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.beam import Front, grow_beam
+from sage_seiberg.search.best_first import grow_best_first
+from sage_seiberg.search.goals import End, reaching
 
 Costs = tuple[float, float, float]
-Word = list[int] | None
 _GUIDANCE = "lambda_ar", "lambda_dgnn", "lambda_lca", "top_k", "dgnn", "agnn"
 
 
@@ -52,7 +50,7 @@ def _setting(name: str, value: Any) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Row:
+class _Row(Method):
     """A row of Table 1: bidirectional A*, with whichever terms the subclass has weights for."""
 
     def __post_init__(self) -> None:
@@ -64,24 +62,12 @@ class _Row:
     def _step_costs(self) -> Costs:
         return 1.0, 1.0, 1.0
 
-    def search(self, source: Theory, target: Theory, budget: Budget, labelled: bool = False) -> Word:
-        r"""
-        Return a word that takes ``source`` to ``target``, or ``None``.
-
-        This is what ``find_dual_path`` calls, before it replays the word.
-
-        EXAMPLES::
-
-            sage: from sage_seiberg import theories
-            sage: from sage_seiberg.learning import LCA
-            sage: from sage_seiberg.search.budget import Budget
-            sage: Q = theories.del_pezzo(0)
-            sage: len(LCA().search(Q.theory, Q.seiberg_dual([0, 1]).theory, Budget()))
-            2
-        """
-        terms = {name: value for name, value in vars(self).items() if name in _GUIDANCE}
-        guide = Guidance(source, target, budget, **terms) if terms else None
-        return best_first(source, target, budget, self._step_costs(), guide, labelled)
+    def _decide(self, question: Question) -> tuple[End, str]:
+        roots, heuristic = (question.source, question.target), None
+        if terms := {name: value for name, value in vars(self).items() if name in _GUIDANCE}:
+            heuristic = Guidance(*roots, question.budget, **terms)
+        store = Store(roots, question.labelled)
+        return grow_best_first(store, question.budget, (*self._step_costs(), 0.0), heuristic), "best first"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,34 +152,16 @@ class AGNN(_Row):
     steps: int = 30
     agnn: Location | None = None
 
-    def search(self, source: Theory, target: Theory, budget: Budget, labelled: bool = False) -> Word:
-        r"""
-        Return a word that takes ``source`` to ``target``, or ``None``.
-
-        EXAMPLES::
-
-            sage: from sage_seiberg import theories
-            sage: from sage_seiberg.learning import AGNN
-            sage: from sage_seiberg.search.budget import Budget
-            sage: Q = theories.del_pezzo(0)
-            sage: len(AGNN().search(Q.theory, Q.seiberg_dual([0, 1]).theory, Budget()))
-            2
-        """
+    def _decide(self, question: Question) -> tuple[End, str]:
+        source, target, budget = question.source, question.target, question.budget
         score = Guidance(source, target, budget, lambda_ar=1.0, agnn=self.agnn).beam_costs
         # The adviser reads labels, and its paths can pass two labellings of one quiver. So, as in the
         # authors' code, only the test for the target is up to relabelling.
-        store, goal = Store([source], labelled=True), Store([target], labelled)
-        front, tested = Front(store, 0, score), 0
+        fronts, goal = [Front(Store([source], labelled=True), 0, score)], reaching(target, question.labelled)
         budget.charge(1)
-        for step in count():
-            for state in range(tested, len(store)):
-                if goal.find(store.theory(state)) is not None:
-                    return store.word(state)
-            if step == self.steps or budget.spent or not len(front.states):
-                break
-            tested = len(store)
-            front.step(self.width, budget, fanout=self.width, cumulative=True)
-        return None
+        return grow_beam(
+            fronts, self.width, budget, goal, self.steps, fanout=self.width, cumulative=True
+        ), "beam"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -245,6 +213,3 @@ class HybridLCA(Hybrid):
     def _step_costs(self) -> Costs:
         lower, level, higher = (1 - self.lambda_det + self.lambda_det * cost for cost in self.costs)
         return lower, level, higher
-
-
-TABLE_1 = {"bfs": BFS, "lca": LCA, "dgnn": DGNN, "agnn": AGNN, "hybrid": Hybrid, "hybrid_lca": HybridLCA}

@@ -9,8 +9,16 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs import closure
+from sage_seiberg.proofs.dossier import Dossier, Pair
+from sage_seiberg.proofs.effort import EFFORTS, Effort
+from sage_seiberg.proofs.invariants import difference, elimination, show
 from sage_seiberg.proofs.lattice import smith_form
+from sage_seiberg.search.flood import Flood
+from sage_seiberg.search.goals import word_of
+from sage_seiberg.search.routes import underlying_graph
 
 _POINTS = (2, 3, 4)
 Degrees = dict[tuple[int, int], int]  # of the step from i to j: d along an arrow, and -d against it
@@ -27,9 +35,9 @@ def are_acyclic(matrices: np.ndarray) -> np.ndarray:
         left = entered
 
 
-def underlying_graph(quiver: Theory) -> Theory:
-    """Return the quiver with every arrow doubled back, which has the symmetries of its weighted graph."""
-    return quiver.sibling(quiver.matrix + quiver.matrix.T).canonical()
+def acyclic(store: Store, states: np.ndarray) -> np.ndarray:
+    """The goal of a quiver with no oriented cycle."""
+    return are_acyclic(store.exact_matrices(states))
 
 
 def edge_list(graph: Theory) -> tuple[str, ...]:
@@ -99,3 +107,75 @@ def companion_invariants(quiver: Theory) -> dict[str, Hashable] | str:
         "Smith form of the admissible companion (Seven)": smith_form(companion),
         "Alexander polynomial at 2, 3 and 4 (Neville)": tuple(values),
     }
+
+
+def _acyclic_member(dossier: Dossier, effort: Effort) -> Theory | None:
+    quiver = dossier.theory
+    if are_acyclic(quiver.matrix[None])[0]:
+        return quiver
+    budget = effort.portion(dossier.budget, quiver.size, share=5)
+    if budget.spent:
+        return None
+    word = word_of(Flood([quiver]).seek(acyclic, budget))
+    return None if word is None else quiver.dualize(word)
+
+
+def _graph(dossier: Dossier, effort: Effort) -> Theory | None:
+    member = dossier.find(_acyclic_member, effort)
+    return member and underlying_graph(member).canonical()
+
+
+def acyclic_graph(dossier: Dossier, effort: Effort) -> Theory | None:
+    """Return the weighted graph that the acyclic quivers in the class share, if one of them is found."""
+    return None if dossier.plain is None else dossier.plain.find(_graph, effort)
+
+
+def different_graphs(first: Theory, second: Theory) -> str | None:
+    """Return the reason that two results of :func:`acyclic_graph` give, if they differ."""
+    if first == second:
+        return None
+    ours, theirs = (show(edge_list(graph)) for graph in (first, second))
+    return f"their acyclic members have different graphs (Caldero-Keller): {ours} against {theirs}"
+
+
+def _acyclic_orbit(dossier: Dossier, effort: Effort) -> Store | None:
+    member = dossier.find(_acyclic_member, effort)
+    return closure.enumerated(member, effort.portion(dossier.budget, member.size), are_acyclic)
+
+
+def _companion(dossier: Dossier) -> dict[str, Hashable] | str:
+    return companion_invariants(dossier.theory)
+
+
+def by_acyclic_members(pair: Pair, witness: str) -> str | None:
+    return closure.on_bare_quivers(pair, EFFORTS[witness], _by_acyclic)
+
+
+def _by_acyclic(first: Dossier, second: Dossier, effort: Effort) -> str | None:
+    """Compare two plain quivers, if one of them has an acyclic member."""
+    members = first.find(_acyclic_member, effort), second.find(_acyclic_member, effort)
+    if all(members):
+        if reason := different_graphs(first.find(_graph, effort), second.find(_graph, effort)):
+            return reason
+        # Sinks and sources join all orientations of a forest.
+        if np.count_nonzero(members[0].matrix) + len(first.components) == first.theory.size:
+            return None
+        orbit = first.find(_acyclic_orbit, effort)
+        if orbit is not None:
+            if orbit.find(members[1]) is not None:
+                return None
+            count = are_acyclic(orbit.exact_matrices(np.arange(len(orbit)))).sum()
+            return (
+                "both have acyclic members, but that of the second is none of the "
+                f"{count} which sink and source mutations give for the first (Caldero-Keller)"
+            )
+    if not any(members) or elimination(first.theory.size, max(first.bits, second.bits)) > effort.work:
+        return None
+    values = first.find(_companion), second.find(_companion)
+    if isinstance(values[0], dict) and isinstance(values[1], dict):
+        for name in values[0]:
+            if name in values[1] and values[0][name] != values[1][name]:
+                return f"one is mutation-acyclic, and {difference(name, values[0][name], values[1][name])}"
+        return None
+    (one, other), fault = (("first", "second"), values[1]) if members[0] else (("second", "first"), values[0])
+    return f"the {one} is mutation-acyclic; the {other} is not, as a quiver in its class has {fault}"

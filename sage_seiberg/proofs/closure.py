@@ -7,6 +7,8 @@ import numpy as np
 
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.proofs.dossier import Dossier, Pair
+from sage_seiberg.proofs.effort import EFFORTS, Effort
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget
 
@@ -34,7 +36,7 @@ def points_of_return(matrices: np.ndarray) -> np.ndarray:
 
 def has_tree_lemma(theory: Theory) -> bool:
     """Return whether the forks of this class hang off it as trees."""
-    return theory.reversible and theory.kinds[0] == theory.kinds[-1] == 1
+    return theory.reversible and theory.uniform
 
 
 def below_forks(theory: Theory) -> Theory | None:
@@ -54,20 +56,13 @@ def below_forks(theory: Theory) -> Theory | None:
     return None
 
 
-def exact_matrices(store: Store, states: np.ndarray) -> np.ndarray:
-    """Return the matrices of ``states``, at any integer size."""
-    if store.large:
-        return np.array([store.theory(state).matrix.astype(object) for state in states.tolist()])
-    return store.matrices(states)
-
-
 def enumerated(
     root: Theory, budget: Budget, wanted: Callable[[np.ndarray], np.ndarray] | None
 ) -> Store | None:
     """Expand ``root``, and every state whose matrix is ``wanted``. Return the states only if that ends."""
     ball = Ball(root)
     store = ball.store
-    keep = wanted and (lambda states: wanted(exact_matrices(store, states)) | (states == 0))
+    keep = wanted and (lambda states: wanted(store.exact_matrices(states)) | (states == 0))
     max_large = min(_MAX_LARGE, 1 + budget.left // 64)
     while not ball.complete and not budget.spent and len(store.large) < max_large:
         ball.grow(budget=budget.portion(32 + len(store) // 4), keep=keep)
@@ -96,3 +91,89 @@ def two_way_class(theory: Theory, budget: Budget) -> set[Hashable] | None:
                         budget.charge(1)
         budget.charge(0, 1)
     return keys
+
+
+def _root(dossier: Dossier) -> Theory | None:
+    return below_forks(dossier.theory)
+
+
+def _closure(dossier: Dossier, effort: Effort) -> Store | set[Hashable] | None:
+    theory = dossier.theory
+    budget = effort.portion(dossier.budget, theory.size, share=1 if theory.reversible else 4)
+    if budget.spent:
+        return None
+    if not theory.reversible:
+        return two_way_class(theory, budget)
+    if not has_tree_lemma(theory):
+        return enumerated(theory, budget, None)
+    return None if dossier.find(_root) is None else core(dossier.find(_root), budget)
+
+
+def _outside(dossier: Dossier, other: Dossier, effort: Effort) -> str | None:
+    """Describe the finite part of a class that the other theory would be in, but is not."""
+    found = dossier.find(_closure, effort)
+    if found is None:
+        return None
+    if isinstance(found, set):
+        inside = other.theory.key() in found
+        return None if inside else f"is exhausted by moves and their inverses at {_members(len(found))}"
+    forks = dossier.find(_forks, effort)
+    theory = other.find(_root) if forks else other.theory
+    if theory is None or found.find(theory) is not None:
+        return None
+    if forks:
+        return f"has only {_members(len(found) - forks)} outside its trees of forks (Warkentin)"
+    return f"is exhausted at {_members(len(found))}"
+
+
+def _forks(dossier: Dossier, effort: Effort) -> int:
+    """Count the forks that the enumeration did not expand."""
+    store = dossier.find(_closure, effort)
+    if len(store) == 1 or not has_tree_lemma(dossier.theory):
+        return 0
+    return int((points_of_return(store.exact_matrices(np.arange(1, len(store)))) >= 0).sum())
+
+
+def _members(count: int) -> str:
+    return "1 member" if count == 1 else f"{count} members"
+
+
+def _by_closure(first: Dossier, second: Dossier, effort: Effort) -> str | None:
+    for dossier, other, name in ((first, second, "first"), (second, first, "second")):
+        if found := _outside(dossier, other, effort):
+            return f"the class of the {name} {found}, and the other is not in it"
+    return None
+
+
+def on_bare_quivers(
+    pair: Pair, effort: Effort, compare: Callable[[Dossier, Dossier, Effort], str | None]
+) -> str | None:
+    """Compare the quivers on the gauge nodes, if both are plain: they mutate on their own."""
+    first, second = pair.dossiers(effort)
+    if pair.paired or first.plain is None or second.plain is None:
+        return None
+    reason = compare(first.plain, second.plain, effort)
+    return reason if first.plain is first else reason and f"as bare quivers on the gauge nodes, {reason}"
+
+
+def by_closure(pair: Pair, witness: str) -> str | None:
+    effort = EFFORTS[witness]
+    first, second = pair.dossiers(effort)
+    return on_bare_quivers(pair, effort, _by_closure) or (
+        None if pair.paired else _by_closure(first, second, effort)
+    )
+
+
+def by_exhaustion(pair: Pair, witness: list[int]) -> str | None:
+    """Enumerate the class of one side, which is said to have so many members."""
+    side, size = witness
+    (name, theory), (other_name, other) = (("source", pair.source), ("target", pair.target))[
+        :: -1 if side else 1
+    ]
+    if pair.paired or not theory.reversible:
+        return None
+    ball = Ball(theory, pair.labelled).grow(budget=Budget(size + theory.size, pair.budget.seconds_left + 1))
+    if not ball.complete or ball.store.find(other) is not None:
+        return None
+    members = _members(len(ball.store)).replace(" ", " labelled " if pair.labelled else " ")
+    return f"the {name}'s class was exhausted: it has {members}, and the {other_name} is not one"

@@ -9,12 +9,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from sage_seiberg.core.graphs import spanning_trees
 from sage_seiberg.core.integers import brief
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.theory import Theory, ranks_in
 from sage_seiberg.proofs import finite, lattice, small
 
-# Limits on the work for one invariant, in rough nanoseconds. An invariant that would cost more is left out.
-QUICK, SLOW = 4 * 10**6, 2 * 10**9
 MODULI = (2, 3, 4, 5)
 
 
@@ -34,7 +33,7 @@ def _principal(theory: Theory) -> np.ndarray:
 
 
 def _has_both_kinds(theory: Theory) -> bool:
-    return theory.kinds[0] == 0 < theory.kinds[-1]
+    return theory.has_frozen and theory.has_gauge
 
 
 def _gcds(matrix: np.ndarray) -> list[int]:
@@ -43,7 +42,7 @@ def _gcds(matrix: np.ndarray) -> list[int]:
 
 def _node_gcds(theory: Theory) -> Hashable:
     b = _extended(theory)
-    if theory.kinds[0] == theory.kinds[-1]:
+    if theory.uniform or not theory.has_gauge:
         return tuple(sorted(_gcds(b)))
     columns = dict(zip(theory.gauge, _gcds(b.T), strict=True))
     rows = enumerate(zip(theory.weights.tolist(), _gcds(b), strict=True))
@@ -101,7 +100,7 @@ def _monodromy(quiver: Theory) -> Hashable:
 def _rank_norm(theory: Theory) -> Hashable:
     if not theory.ranked or theory.size < 3:
         return None
-    b, ranks = signed(theory), theory.matrix.diagonal().astype(object)
+    b, ranks = signed(theory), ranks_in(theory.matrix).astype(object)
     found = lattice.stokes_matrix(b)
     if found is None or (b @ ranks).any():
         return None
@@ -129,6 +128,7 @@ class Invariant:
     marks those that also hold for a step with vector-like pairs.
     """
 
+    key: str  # certificates and fitted classifiers hold it, so it never changes
     name: str
     compute: Callable[[Theory], Hashable]
     on: Literal["theory", "components", "quivers"] = "components"
@@ -136,77 +136,104 @@ class Invariant:
     any_step: bool = False
 
 
-# Cheapest first. ``classify`` computes the first ``COARSE`` for every input, and the others for few.
-INVARIANTS = (
-    Invariant("number of nodes", lambda t: t.size, "theory", any_step=True),
-    Invariant("symmetrizer, with 0 at frozen nodes", lambda t: tuple(t.kinds), "theory", any_step=True),
-    Invariant("component sizes", lambda t: t.size, any_step=True),
-    Invariant("gcd of the ranks", lambda t: t.ranks and math.gcd(*t.ranks), any_step=True),
-    Invariant("gcd of the anomalies", lambda t: t.ranks and math.gcd(*t.anomalies()), any_step=True),
+# Cheapest first. ``classify`` computes the coarse ones for every input, and the fine ones for few.
+COARSE = (
+    Invariant("nodes", "number of nodes", lambda t: t.size, "theory", any_step=True),
     Invariant(
+        "symmetrizer",
+        "symmetrizer, with 0 at frozen nodes",
+        lambda t: tuple(t.kinds),
+        "theory",
+        any_step=True,
+    ),
+    Invariant("components", "component sizes", lambda t: t.size, any_step=True),
+    Invariant("rank_gcd", "gcd of the ranks", lambda t: t.ranks and math.gcd(*t.ranks), any_step=True),
+    Invariant(
+        "anomaly_gcd", "gcd of the anomalies", lambda t: t.ranks and math.gcd(*t.anomalies()), any_step=True
+    ),
+    Invariant(
+        "frozen_ranks",
         "ranks of the frozen nodes",
-        lambda t: t.ranks and (tuple(sorted(t.matrix.diagonal()[t.weights == 0].tolist())) or None),
+        lambda t: t.ranks and (tuple(sorted(ranks_in(t.matrix)[t.weights == 0].tolist())) or None),
         any_step=True,
     ),
     Invariant(
+        "two_nodes",
         "two-node form (arrows each way, N0^2 + N1^2 - a N0 N1, least ranks)",
         _two_nodes,
         "theory",
         any_step=True,
     ),
     Invariant(
-        "Smith form of B", _smith_where(lambda t: t.kinds[-1] > 0, _extended), work=elimination, any_step=True
+        "smith",
+        "Smith form of B",
+        _smith_where(lambda t: t.has_gauge, _extended),
+        work=elimination,
+        any_step=True,
     ),
-    Invariant("corank and Arf invariant mod 2", lambda q: lattice.arf_type(signed(q)), "quivers"),
-    Invariant("three-node normal form", _three_nodes, "quivers", lambda size, bits: bits**2 // 64),
+    Invariant("arf", "corank and Arf invariant mod 2", lambda q: lattice.arf_type(signed(q)), "quivers"),
     Invariant(
+        "three_nodes", "three-node normal form", _three_nodes, "quivers", lambda size, bits: bits**2 // 64
+    ),
+)
+FINE = (
+    Invariant(
+        "modular_ranks",
         "ranks of B mod 2, 3, 5, 7, 11, 13 and 2^31 - 1",
-        lambda t: lattice.modular_ranks(_extended(t)) if t.size > 24 and t.kinds[-1] else None,
+        lambda t: lattice.modular_ranks(_extended(t)) if t.size > 24 and t.has_gauge else None,
         work=lambda size, bits: size**3 // 4,
         any_step=True,
     ),
     Invariant(
+        "smith_principal",
         "Smith form of the principal part",
         _smith_where(_has_both_kinds, _principal),
         work=elimination,
         any_step=True,
     ),
     Invariant(
+        "smith_mesons",
         "Smith form of B with the mesons of frozen nodes",
         _smith_where(lambda t: t.ranked and _has_both_kinds(t), signed),
         work=elimination,
         any_step=True,
     ),
     Invariant(
+        "smith_db",
         "Smith form of DB",
         _smith_where(lambda t: t.valued, lambda t: signed(t)[np.ix_(t.gauge, t.gauge)]),
         work=elimination,
     ),
-    Invariant("gcds at the nodes", _node_gcds),
-    Invariant("ranks up to sign, mod the gcds at their nodes", _rank_residues),
-    Invariant("quadratic form mod 2 of the ranks", _rank_parity),
+    Invariant("node_gcds", "gcds at the nodes", _node_gcds),
+    Invariant("rank_residues", "ranks up to sign, mod the gcds at their nodes", _rank_residues),
+    Invariant("rank_parity", "quadratic form mod 2 of the ranks", _rank_parity),
     Invariant(
+        "modular_components",
         "component sizes mod 2, 3, 4 and 5",
-        lambda q: tuple(lattice.connected_sizes(signed(q) % m != 0) for m in MODULI),
+        lambda q: tuple(tuple(sorted(map(len, spanning_trees(signed(q) % m)))) for m in MODULI),
         "quivers",
     ),
-    Invariant("Markov constant", _markov_constant),
-    Invariant("Stokes matrix U (det(tU - U^T), Smith form of U + U^T)", _monodromy, "quivers", elimination),
-    Invariant("Stokes norm N^T U N of the ranks", _rank_norm, work=elimination),
+    Invariant("markov", "Markov constant", _markov_constant),
     Invariant(
+        "stokes", "Stokes matrix U (det(tU - U^T), Smith form of U + U^T)", _monodromy, "quivers", elimination
+    ),
+    Invariant("stokes_norm", "Stokes norm N^T U N of the ranks", _rank_norm, work=elimination),
+    Invariant(
+        "orbits",
         "orbits of the nodes mod 2 (size, nodes in it)",
         lambda q: lattice.transvection_orbits(signed(q)),
         "quivers",
         lambda size, bits: 16 * size << size,
     ),
     Invariant(
+        "mutation_type",
         "mutation type (Felikson-Shapiro-Tumarkin)",
         finite.signature,
         "theory",
         lambda size, bits: 400 * size**2,
     ),
 )
-COARSE = 10
+INVARIANTS = {invariant.key: invariant for invariant in COARSE + FINE}
 
 
 def _sort_key(value: Any) -> tuple[int, Any]:
@@ -235,9 +262,9 @@ class Profile:
     def quiver(self) -> Theory | None:
         """The quiver on the gauge nodes, which mutates on its own; ``None`` unless it is a plain quiver."""
         theory = self.theory
-        if theory.kinds[-1] != 1 or theory.paired:
+        if theory.valued or not theory.has_gauge or theory.paired:
             return None
-        if theory.kinds[0] == 0:
+        if theory.has_frozen:
             theory = theory.permuted(theory.gauge)
         return theory.with_ranks(None) if theory.ranked else theory
 
@@ -245,7 +272,7 @@ class Profile:
     def quivers(self) -> list[Theory]:
         if self.quiver is None:
             return []
-        if self.theory.kinds[0] and len(self.components) == 1:
+        if not self.theory.has_frozen and len(self.components) == 1:
             return [self.quiver] * (self.quiver.size > 1)
         return [piece for piece in _split(self.quiver) if piece.size > 1]
 
@@ -255,20 +282,20 @@ class Profile:
 
     def value(self, invariant: Invariant, limit: int) -> Hashable:
         """Return its value, or the sorted values of several components; ``None`` if void or too costly."""
-        if invariant.name not in self._values:
+        if invariant.key not in self._values:
             pieces = [self.theory] if invariant.on == "theory" else getattr(self, invariant.on)
             if sum(invariant.work(piece.size, self.bits) for piece in pieces) > limit:
                 return None
             found = [value for value in map(invariant.compute, pieces) if value is not None]
             if len(pieces) > 1 and found:
                 found = [tuple(sorted(found, key=_sort_key))]
-            self._values[invariant.name] = found[0] if found else None
-        return self._values[invariant.name]
+            self._values[invariant.key] = found[0] if found else None
+        return self._values[invariant.key]
 
 
 def applicable(paired: bool) -> list[Invariant]:
     """Return the invariants that may be used; ``paired`` says that some theory has vector-like pairs."""
-    return [invariant for invariant in INVARIANTS if invariant.any_step or not paired]
+    return [invariant for invariant in INVARIANTS.values() if invariant.any_step or not paired]
 
 
 def show(value: Any) -> str:

@@ -39,19 +39,6 @@ def bit_rows(mask: np.ndarray) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(mask, axis=1, bitorder="little")]
 
 
-def connected_sizes(mask: np.ndarray) -> tuple[int, ...]:
-    """Return the sizes of the connected components of the graph with this symmetric boolean matrix."""
-    rows, sizes, left = bit_rows(mask), [], (1 << len(mask)) - 1
-    while left:
-        before, pending = left, left & -left
-        while pending:
-            left &= ~pending
-            node = pending.bit_length() - 1
-            pending = pending ^ (1 << node) | rows[node] & left
-        sizes.append((before ^ left).bit_count())
-    return tuple(sorted(sizes))
-
-
 def arf_type(b: np.ndarray) -> tuple[int, int | str]:
     """Classify q(x) = sum x_i + sum_{i<j} b_ij x_i x_j over F_2.
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from sage_seiberg.core.store import FORBIDDEN, MOVE, Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import End, Exhausted, Found, GaveUp, Goal, seek
 
 Keep = Callable[[np.ndarray], np.ndarray]
 
@@ -42,7 +43,7 @@ class Ball:
     or was turned down by ``keep``.
     """
 
-    def __init__(self, theory: Theory, labelled: bool = False, links: bool = False) -> None:
+    def __init__(self, theory: Theory, labelled: int = False, links: bool = False) -> None:
         self.store = Store([theory], labelled)
         self.layers = [1]
         self._next = 0
@@ -58,7 +59,18 @@ class Ball:
 
         ``keep`` takes an array of states, and returns a mask of those to expand.
         """
-        budget = budget or Budget(timeout=None)
+        for _ in self._steps(depth, budget or Budget(timeout=None), keep):
+            pass
+        return self
+
+    def seek(self, goal: Goal, budget: Budget) -> End:
+        """Search for a nearest state that meets ``goal``."""
+        state = seek(self.store, self._steps(None, budget, None), goal)
+        if state is not None:
+            return Found(self.store.word(state))
+        return Exhausted(0, len(self.store)) if self.complete else GaveUp()
+
+    def _steps(self, depth: int | None, budget: Budget, keep: Keep | None) -> Iterator[None]:
         while not self.complete and (depth is None or len(self.layers) <= depth) and not budget.spent:
             count = min(chunk_size(self.store), 1 + budget.left // self.store.size)
             end = min(self.layers[-1], self._next + count)
@@ -71,7 +83,7 @@ class Ball:
             self._next = end
             if end == self.layers[-1] < len(self.store):
                 self.layers.append(len(self.store))
-        return self
+            yield
 
     def links(self) -> np.ndarray:
         """Return the state that each move of each state leads to; FORBIDDEN too where a state is not expanded."""

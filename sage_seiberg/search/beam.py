@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterator
+from itertools import count, islice
 
 import numpy as np
 
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import End, Goal, found, seek, word_of
 
 Score = Callable[[Store, np.ndarray, int], np.ndarray]
 
@@ -81,6 +82,35 @@ class Front:
             self.lowest, self.record, self.stale = int(self.states[0]), self.values[0], 0
 
 
+def grow_beam(
+    fronts: list[Front],
+    width: int,
+    budget: Budget,
+    goal: Goal | None = None,
+    steps: int | None = None,
+    patience: float = np.inf,
+    fanout: int | None = None,
+    cumulative: bool = False,
+) -> End:
+    """Step the fronts until a state meets ``goal``, or without one until the two sides of their store meet.
+
+    A front stops after ``steps`` generations, or when its best score has stood for ``patience``.
+    """
+    store = fronts[0].store
+
+    def generations() -> Iterator[None]:
+        for _ in islice(count(), steps):
+            moving = [front for front in fronts if len(front.states) and front.stale < patience]
+            if budget.spent or not moving:
+                return
+            for front in moving:
+                front.step(width, budget, fanout, cumulative)
+                yield
+
+    state = seek(store, generations(), goal)
+    return found(store.word(state) if goal and state is not None else store.joined_word())
+
+
 def beam(
     source: Theory,
     target: Theory,
@@ -91,7 +121,7 @@ def beam(
     fanout: int | None = None,
     cumulative: bool = False,
     two_sided: bool = True,
-    labelled: bool = False,
+    labelled: int = False,
 ) -> list[int] | None:
     """Return a word from ``source`` to ``target``, or ``None`` after ``steps`` generations.
 
@@ -101,10 +131,4 @@ def beam(
     store = Store((source, target), labelled)
     budget.charge(store.distinct if two_sided else 1)
     fronts = [Front(store, side, score) for side in range(1 + two_sided)]
-    for _ in count() if steps is None else range(steps):
-        for front in fronts:
-            if len(front.states) and not store.meeting:
-                front.step(int(width), budget, fanout, cumulative)
-        if store.meeting or budget.spent or not any(len(front.states) for front in fronts):
-            break
-    return store.joined_word()
+    return word_of(grow_beam(fronts, int(width), budget, None, steps, np.inf, fanout, cumulative))

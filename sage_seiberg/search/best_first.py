@@ -25,6 +25,7 @@ from sage_seiberg.core.store import (
 )
 from sage_seiberg.core.theory import Theory, limit_of
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import End, Exhausted, Found, GaveUp, word_of
 
 # Of a move that lowers, keeps and raises the rank sum (or the number of arrows), and of each unit of that change.
 Costs = tuple[float, float, float, float]
@@ -34,7 +35,7 @@ _PAUSED, _FINISHED = -1, -2
 _ROOM = 16  # dense children to keep room for; most quivers are sparse, so far more of them fit
 
 
-class Guide(Protocol):
+class Heuristic(Protocol):
     """What a pathfinder adds to the step costs. Side 0 grows from the source, and side 1 from the target."""
 
     def move_costs(self, store: Store, state: int, side: int) -> np.ndarray:
@@ -113,7 +114,7 @@ def _step_costs(
 
 @compiled
 def _advance(
-    arrays: Arrays, heap: np.ndarray, counters: np.ndarray, costs: Costs, lazy: bool, guided: bool, stop: int
+    arrays: Arrays, heap: np.ndarray, counters: np.ndarray, costs: Costs, lazy: bool, steered: bool, stop: int
 ) -> int:
     """Run until ``stop`` states exist. Return _PAUSED, _FINISHED, or a state for the caller to expand."""
     words, rows, _, paid, _, weights, meta = arrays
@@ -141,7 +142,7 @@ def _advance(
         counters[_OPEN + side] -= 1
         if np.isnan(paid[state]):
             continue
-        if guided or rows[state, LENGTH] < 0:
+        if steered or rows[state, LENGTH] < 0:
             return state
         unpack(words, rows, state, a)
         if move >= 0:
@@ -178,9 +179,9 @@ _step_costs_compiled = _step_costs.compiled  # type: ignore[attr-defined]
 
 
 def _expand(
-    store: Store, state: int, costs: Costs, guide: Guide | None
+    store: Store, state: int, costs: Costs, heuristic: Heuristic | None
 ) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Expand a state that needs a guide, big integers or more room.
+    """Expand a state that needs a heuristic, big integers or more room.
 
     Return its new children, their priorities, and whether every legal move was made.
     """
@@ -190,22 +191,22 @@ def _expand(
     if not _step_costs(theory.matrix, theory.weights, backward, limit_of(theory.matrix), costs, steps, near):
         _step_costs(theory.matrix.astype(object), theory.weights, backward, 0, costs, steps, near)
     legal = np.count_nonzero(steps < np.inf)
-    if guide is not None:
-        steps += guide.move_costs(store, state, side)
+    if heuristic is not None:
+        steps += heuristic.move_costs(store, state, side)
     moves = np.flatnonzero(steps < np.inf)
     known = len(store)
     store.build(np.full(len(moves), state), moves, store.costs[state] + steps[moves])
     children = np.arange(known, len(store))
     children = children[~np.isnan(store.costs[children])]
     priorities = store.costs[children]
-    if guide is not None and len(children) and store.meeting is None:
-        priorities += guide.estimates(store, children, side)
+    if heuristic is not None and len(children) and store.meeting is None:
+        priorities += heuristic.estimates(store, children, side)
     return children, priorities, len(moves) == legal
 
 
 def grow_best_first(
-    store: Store, budget: Budget, costs: Costs, guide: Guide | None = None, lazy: bool = False
-) -> None:
+    store: Store, budget: Budget, costs: Costs, heuristic: Heuristic | None = None, lazy: bool = False
+) -> End:
     """Grow both sides of ``store`` until they meet, one ends, or the budget is spent.
 
     If ``lazy``, a child is built only when its turn comes, and one that needs big integers is left out.
@@ -216,9 +217,11 @@ def grow_best_first(
         if counters.item(_SIZE) + 2 * store.size > len(heap):
             heap = np.resize(heap, (2 * len(heap) + store.size, 4))
         store.reserve(2 * min(store.size, _ROOM))
-        state = _advance(store.arrays, heap, counters, costs, lazy, guide is not None, charged + budget.left)
+        state = _advance(
+            store.arrays, heap, counters, costs, lazy, heuristic is not None, charged + budget.left
+        )
         if state >= 0:
-            children, priorities, all_made = _expand(store, state, costs, guide)
+            children, priorities, all_made = _expand(store, state, costs, heuristic)
             whole &= all_made
             for child, priority in zip(children.tolist(), priorities.tolist(), strict=True):
                 _push(heap, counters, priority, child, -1, store.side(state))
@@ -227,11 +230,14 @@ def grow_best_first(
         budget.charge(distinct - charged, counters.item(_EXPANDED) + (state >= 0), held)
         charged, counters[_EXPANDED] = distinct, 0
         if store.meta.item(MET_NEW):
-            return
+            break
+    if (word := store.joined_word()) is not None:
+        return Found(word)
     if state == _FINISHED and whole:
         side = 1 if counters[_OPEN] else 0
         current = ~np.isnan(store.costs[: len(store)])
-        budget.closed = side, int(np.count_nonzero(current & (store.rows[: len(store), SIDE] == side)))
+        return Exhausted(side, int(np.count_nonzero(current & (store.rows[: len(store), SIDE] == side))))
+    return GaveUp()
 
 
 def best_first(
@@ -239,13 +245,13 @@ def best_first(
     target: Theory,
     budget: Budget,
     costs: tuple[float, float, float] = (1.0, 1.0, 1.0),
-    guide: Guide | None = None,
-    labelled: bool = False,
+    heuristic: Heuristic | None = None,
+    labelled: int = False,
 ) -> list[int] | None:
     """Return a word from ``source`` to ``target``, building every child of each state that it expands."""
-    store = Store((source, target), labelled)
     lower, level, higher = map(float, costs)
     if not 0 <= min(costs) <= max(costs) < np.inf:
         raise ValueError(f"step costs must be finite and not negative, but are {costs}")
-    grow_best_first(store, budget, (lower, level, higher, 0.0), guide)
-    return store.joined_word()
+    return word_of(
+        grow_best_first(Store((source, target), labelled), budget, (lower, level, higher, 0.0), heuristic)
+    )

@@ -24,23 +24,9 @@ class _Tally:
 
 
 class Budget:
-    """Limits on states, time and memory, with the counts so far.
+    """Limits on states, time and memory, with the counts so far."""
 
-    A search that reaches every state on one side, and drops none, sets ``closed`` to that side and its size.
-    """
-
-    __slots__ = (
-        "_cap",
-        "_tally",
-        "closed",
-        "deadline",
-        "full",
-        "max_states",
-        "n_jobs",
-        "progress",
-        "seed",
-        "timeout",
-    )
+    __slots__ = ("_cap", "_tally", "deadline", "full", "max_states", "n_jobs", "progress", "seed", "timeout")
 
     def __init__(
         self,
@@ -64,7 +50,6 @@ class Budget:
             raise ValueError(f"seed cannot be negative, but is {seed}")
         self.deadline = clock() + self.timeout
         self.full = False
-        self.closed: tuple[int, int] | None = None
         self._cap = _UNLIMITED if self.max_states is None else min(self.max_states, _UNLIMITED)
         self._tally = _Tally()
 
@@ -134,7 +119,7 @@ class Budget:
         part = object.__new__(Budget)
         part.max_states, part.timeout, part.seed = self.max_states, self.timeout, self.seed
         part.n_jobs, part.progress = self.n_jobs, self.progress
-        part.deadline, part.full, part.closed, part._tally = self.deadline, False, None, self._tally
+        part.deadline, part.full, part._tally = self.deadline, False, self._tally
         part._cap = self._cap if max_states is None else min(self._cap, self._tally.explored + max_states)
         return part
 

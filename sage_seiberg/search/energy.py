@@ -14,7 +14,7 @@ import numpy as np
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import dual_rank, may_overflow, neighbours, net_flow
 from sage_seiberg.core.store import SIDE, Store, unpack
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.theory import Theory, ranks_in
 
 _TABULATED, _COLDNESS = 256, 1.3
 MESON, RANK, POWER = -1, -2, -3  # where the coefficients follow the powers in a table
@@ -28,7 +28,7 @@ class Energy:
 
     def of(self, theory: Theory) -> float:
         a = theory.arrows.astype(float)
-        ranks = np.log(theory.matrix.diagonal()).sum() if theory.ranked else 0.0
+        ranks = np.log(ranks_in(theory.matrix)).sum() if theory.ranked else 0.0
         return float(
             (abs(a - a.T) ** self.power).sum() / 2 + self.meson * a.sum(0) @ a.sum(1) + self.rank * ranks
         )

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sage_seiberg.core.store import PARENT, Store
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.theory import Theory, ranks_in
 from sage_seiberg.search.ball import chunk_size, expand
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import End, Exhausted, Found, GaveUp, Goal, seek
 
 Meeting = tuple[int, list[int], int, list[int]]  # two roots, each with its word to a common dual
 _MAX_LARGE = 2000  # states beyond int64, each of which is slow
@@ -36,7 +37,7 @@ class Flood:
                 owners.append(r)
             elif owners[state] != r:
                 self._join((r, [], owners[state], []))
-        self._owners = np.array(owners)
+        self.owners = np.array(owners)
         self.levels = self._levels(0)
         self._open = np.arange(len(owners))
 
@@ -47,7 +48,7 @@ class Flood:
 
     def word(self, state: int, *more: int) -> list[int]:
         """Return the moves from its root to ``state``, and then ``more``, in the labels of that root."""
-        return self._orders[self._owners[state]][[*self.store.word(state), *more]].tolist()
+        return self._orders[self.owners[state]][[*self.store.word(state), *more]].tolist()
 
     def step(self, budget: Budget) -> bool:
         """Expand the simplest open states of each basin; ``reach`` counts them. Return false at the end."""
@@ -55,7 +56,7 @@ class Flood:
             return False
         width = 2 + self.reach // 8
         self.reach += width
-        basins = self.basins[self._owners[self._open]]
+        basins = self.basins[self.owners[self._open]]
         order = np.lexsort((self.levels[self._open], basins))
         basins = basins[order]
         chosen = order[np.arange(len(order)) - np.searchsorted(basins, basins) < width]
@@ -67,6 +68,13 @@ class Flood:
         self._open = np.delete(self._open, chosen[:done])
         return True
 
+    def seek(self, goal: Goal, budget: Budget) -> End:
+        """Search until a state meets ``goal``. The word starts at the root that led there."""
+        state = seek(self.store, iter(lambda: self.step(budget), False), goal)
+        if state is not None:
+            return Found(self.word(state))
+        return Exhausted(0, len(self.store)) if self.complete else GaveUp()
+
     def join(self, reach: int, budget: Budget) -> list[Meeting]:
         """Search until one basin is left, or each has expanded ``reach`` states."""
         while len(self.meetings) < len(self.basins) - 1 and self.reach < reach and self.step(budget):
@@ -76,7 +84,7 @@ class Flood:
     def _levels(self, start: int) -> np.ndarray:
         store = self.store
         matrices = store.matrices(np.arange(start, len(store)))
-        levels = matrices.trace(0, 1, 2, float) if store.roots[0].ranked else matrices.sum((1, 2), float)
+        levels = ranks_in(matrices).sum(1, float) if store.roots[0].ranked else matrices.sum((1, 2), float)
         for state, theory in store.large.items():
             if state >= start:
                 complexity = theory.complexity
@@ -86,10 +94,10 @@ class Flood:
     def _expand(self, states: np.ndarray, budget: Budget) -> None:
         store, start = self.store, len(self.store)
         children = expand(store, states, budget, self._reversible)
-        self._owners = np.concatenate([self._owners, self._owners[store.rows[start : len(store), PARENT]]])
+        self.owners = np.concatenate([self.owners, self.owners[store.rows[start : len(store), PARENT]]])
         self.levels = np.concatenate([self.levels, self._levels(start)])
         self._open = np.concatenate([self._open, np.arange(start, len(store))])
-        ours, theirs = self._owners[states], self._owners[children]
+        ours, theirs = self.owners[states], self.owners[children]
         for p, move in np.argwhere(
             (children >= 0) & (self.basins[theirs] != self.basins[ours, None])
         ).tolist():

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from sage_seiberg.core.graphs import spanning_trees
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours, slope
 from sage_seiberg.core.theory import Theory
@@ -86,17 +87,11 @@ def underlying_graph(theory: Theory) -> Theory:
 def _turns(source: np.ndarray, target: np.ndarray) -> np.ndarray | None:
     """Count how often each node must turn, as a source (or, if negative, as a sink), to orient the graph anew."""
     turned = np.sign(source) * (source != target)
-    joined = (source != 0) | (source.T != 0)
-    turns, unseen = np.zeros(len(source), np.int64), np.ones(len(source), bool)
-    while unseen.any():
-        component = [int(unseen.argmax())]
-        unseen[component] = False
-        for i in component:
-            found = np.flatnonzero(joined[i] & unseen)
-            turns[found] = turns[i] - turned[i, found] + turned[found, i]
-            unseen[found] = False
-            component += found.tolist()
-        turns[component] -= np.sort(turns[component])[len(component) // 2]
+    turns = np.zeros(len(source), np.int64)
+    for tree in spanning_trees(source):
+        for node, parent in tree.items():
+            turns[node] = turns[parent] - turned[parent, node] + turned[node, parent]
+        turns[list(tree)] -= np.sort(turns[list(tree)])[len(tree) // 2]
     tails, heads = source.nonzero()
     return turns if (turns[tails] - turns[heads] == turned[tails, heads]).all() else None
 
@@ -146,14 +141,9 @@ def rename(theory: Theory, image: list[int]) -> list[int] | None:
     weights, both = theory.weights, theory.arrows + theory.arrows.T
     single = (both == weights) & (weights == weights[:, None]) & (weights > 0)
     ancestors: dict[int, list[int]] = {}  # in a spanning forest, from the node itself to its root
-    for root in range(theory.size):
-        queue = [] if root in ancestors else [root]
-        ancestors.setdefault(root, [root])
-        for node in queue:
-            for other in np.flatnonzero(single[node]).tolist():
-                if other not in ancestors:
-                    ancestors[other] = [other, *ancestors[node]]
-                    queue.append(other)
+    for tree in spanning_trees(single):
+        for node, parent in tree.items():
+            ancestors[node] = [node, *ancestors.get(parent, [])]
     label_at, word = np.argsort(image).tolist(), []
     for home in reversed(ancestors):  # always a leaf of what is left
         up, down = ancestors[label_at.index(home)], ancestors[home]

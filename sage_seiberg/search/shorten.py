@@ -13,7 +13,7 @@ import numpy as np
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours
 from sage_seiberg.core.store import Store
-from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 from sage_seiberg.search.budget import Budget
 
 _DENOMINATOR_LIMIT = 2.0**48  # floats hold such integers exactly
@@ -129,9 +129,9 @@ def _through_seeds(
     return np.concatenate(parts)
 
 
-def _erase_loops(theory: Theory, word: np.ndarray) -> np.ndarray:
+def _erase_loops(theory: Theory, word: np.ndarray, labelled: int) -> np.ndarray:
     """Cut each stretch that comes back to an isomorphic quiver, or to a neighbour of one."""
-    store, state = Store([theory]), 0
+    store, state = Store([theory], labelled), 0
     names, moves = np.arange(theory.size), np.arange(theory.size)
     for k in word.tolist():
         cost = store.costs[state] + 1
@@ -159,11 +159,11 @@ def cancel_repeats(word: Sequence[int]) -> list[int]:
 
 
 def shorten(
-    theory: Theory, word: Sequence[int] | np.ndarray, budget: Budget, labelled: bool = False, effort: int = 8
+    theory: Theory, word: Sequence[int] | np.ndarray, budget: Budget, labelled: int = False, effort: int = 8
 ) -> list[int]:
-    """Return a word, no longer than ``word``, whose end is isomorphic (if ``labelled``, equal) to that of ``word``."""
+    """Return a word, no longer than ``word``, that ends where it does, up to the relabellings allowed."""
     best = np.array(word, np.int64)
-    if labelled or not theory.reversible:
+    if labelled == Labelled.ALL or not theory.reversible:
         shorter = cancel_repeats(best.tolist())
         try:
             same = len(shorter) < len(best) and theory.dualize(shorter) == theory.dualize(best)
@@ -177,7 +177,7 @@ def shorten(
             best = _through_seeds(theory, best, window, 1, budget, rng)
             window *= 4
         if effort and len(best) <= _LONGEST_ERASED:
-            best = _erase_loops(theory, best)
+            best = _erase_loops(theory, best, labelled)
             for window in (theory.size // 2 + 4, theory.size + 4, 2 * theory.size):
                 best = _through_seeds(theory, best, window, effort, budget, rng)
         if len(best) <= 64 * theory.size:

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from sage_seiberg.core.store import Store
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.theory import Theory, ranks_in
 from sage_seiberg.search.ball import chunk_size, expand
 from sage_seiberg.search.budget import Budget
 
@@ -16,18 +16,13 @@ def _within(store: Store, states: np.ndarray, goal: Theory, moves: int) -> np.nd
     """Return those states that may be within ``moves`` of ``goal``. A move changes only one rank."""
     if not goal.ranked or moves >= goal.size:
         return states
-    ranks = store.matrices(states).diagonal(axis1=1, axis2=2)
-    if store.large or goal.large:
-        ranks = ranks.astype(object)
-        for p, state in enumerate(states.tolist()):
-            if state in store.large:
-                ranks[p] = store.large[state].matrix.diagonal()
+    ranks = ranks_in(store.exact_matrices(states)).astype(object if store.large or goal.large else np.int64)
     shared = sum(np.minimum((ranks == rank).sum(1), times) for rank, times in Counter(goal.ranks).items())
     return states[goal.size - shared <= moves]
 
 
 def least_word(
-    source: Theory, target: Theory, known: list[int], budget: Budget, labelled: bool
+    source: Theory, target: Theory, known: list[int], budget: Budget, labelled: int
 ) -> list[int] | None:
     """Return a least word, given that ``known`` is one that works; or ``None`` if the budget runs out first."""
     store = Store((source, target), labelled)

@@ -7,13 +7,18 @@ they stall soon find a common one, where a beam would spend its width on the nei
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sage_seiberg.core.store import MOVE, PARENT, SIDE, Store
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.search.budget import Budget
-from sage_seiberg.search.descent import Campaign, Trail, first, joined
+from sage_seiberg.search.goals import End, first
+from sage_seiberg.search.trails import Trail, joined
+
+if TYPE_CHECKING:
+    from sage_seiberg.search.campaign import Campaign
 
 # For each of some states: its height, and each move's log-odds of leading down.
 Advice = Callable[[Store, np.ndarray], tuple[np.ndarray, np.ndarray]]
@@ -70,11 +75,11 @@ class Swarm:
             odds[rows] = np.where(near[rows, moves], -np.inf, odds[rows])
             rows = rows[(children >= 0) & alike & (odds[rows].max(1) > 0)]
 
-    def _restart(self, walker: int) -> list[int] | None:
+    def _restart(self, walker: int) -> End:
         """Hand a stalled walker's lowest quiver to the routes, and send it a short random walk from there."""
         campaign, store = self.campaign, self.store
         trail = self._trail(self.walkers["lowest"][walker])
-        word = campaign.settle(trail)
+        end = campaign.settle(trail)
         steps = int(_KICK * store.size) * trail.theory.reversible
         theory, kick = random_walk(trail.theory, steps, campaign.rng, cap=2)
         known = len(store)
@@ -84,9 +89,9 @@ class Swarm:
         self.walkers[walker] = state, state, np.inf, 0
         self.restarts += 1
         campaign.budget.charge(len(kick))
-        return word
+        return end
 
-    def run(self, walkers: int, strides: int) -> list[int] | None:
+    def run(self, walkers: int, strides: int) -> End:
         """Go on for ``strides``, with that many ``walkers`` on each side. Return the whole word if they meet."""
         budget = self.campaign.budget.portion()
         more = [(side, side, np.inf, 0) for side in range(2)] * (walkers - len(self.walkers) // 2)
@@ -94,15 +99,15 @@ class Swarm:
         for _ in range(strides):
             self._stride(budget)
             for walker in np.flatnonzero(self.walkers["stale"] > self.patience).tolist():
-                if not (self.store.meeting or budget.spent) and (word := self._restart(walker)) is not None:
-                    return word
+                if not (self.store.meeting or budget.spent) and (end := self._restart(walker)):
+                    return end
             if self.store.meeting:
                 ours, theirs = map(self._trail, self.store.meeting)
                 return joined(ours, [], theirs, self.campaign.labelled)
             if budget.spent:
                 break
-        word = first(self.campaign.settle(self._trail(state)) for state in self.walkers["lowest"].tolist())
+        end = first(self.campaign.settle(self._trail(state)) for state in self.walkers["lowest"].tolist())
         if budget.full:
             self.campaign.forget()
             self._start()
-        return word
+        return end

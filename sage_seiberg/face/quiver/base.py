@@ -10,6 +10,7 @@ import numpy as np
 
 from sage_seiberg import formats
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.labels import Labels, checked_labels, counted, listing, positions
@@ -33,7 +34,7 @@ def _nonzero(array: np.ndarray) -> tuple[list[int], list[int], list[int]]:
     return rows.tolist(), columns.tolist(), array.take(places).tolist()
 
 
-class QuiverBase:
+class QuiverBase(Stored):
     """A theory with a label for each node."""
 
     theory: Theory
@@ -327,8 +328,12 @@ class QuiverBase:
         entry = formats.from_record(record)
         return cls.from_theory(entry.theory, entry.labels)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._from_record, (formats.to_record(self._entry()),)
+    def _record(self) -> dict[str, Any]:
+        return formats.to_record(self._entry())
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Self:
+        return cls._from_record(record)
 
     def __copy__(self) -> Self:
         return self

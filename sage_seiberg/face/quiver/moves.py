@@ -9,7 +9,7 @@ from sage_seiberg.core.theory import ForbiddenMove
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.quiver import converters
 from sage_seiberg.face.quiver.base import QuiverBase, immutable_vector
-from sage_seiberg.methods.answers import mismatch
+from sage_seiberg.proofs.nodes import mismatch
 
 
 class Moves(QuiverBase):

@@ -16,7 +16,8 @@ from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning.classifiers import fitting
 from sage_seiberg.learning.classifiers.graphs import GraphNetwork, describe
 from sage_seiberg.learning.classifiers.inputs import Example, as_examples, encode_labels
-from sage_seiberg.proofs.invariants import QUICK, Profile, applicable
+from sage_seiberg.proofs.effort import QUICKLY
+from sage_seiberg.proofs.invariants import Profile, applicable
 
 _NEVER_SEEN = 1e-6  # the likelihood of invariants that a label never had in training
 # These two settle a class outright, so they belong to the exact method.
@@ -30,7 +31,7 @@ def _fingerprint(theory: Theory) -> Hashable:
     cheap = (
         invariant for invariant in applicable(theory.paired) if not invariant.name.startswith(_DECISIONS)
     )
-    return tuple(profile.value(invariant, QUICK) for invariant in cheap)
+    return tuple(profile.value(invariant, QUICKLY.work) for invariant in cheap)
 
 
 class _GraphClassifier(ClassifierMixin, BaseEstimator):

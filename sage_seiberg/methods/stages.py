@@ -1,0 +1,174 @@
+"""The table of stages: all that ``auto`` does, in the order in which it does it.
+
+Round 0 runs once, and is cheap. In each later round a stage gets twice the share that it had in the one before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from sage_seiberg.core.theory import Labelled
+from sage_seiberg.methods.answers import Question
+from sage_seiberg.proofs.effort import QUICKLY, SLOWLY, Effort
+from sage_seiberg.search.campaign import DOWNHILL, LOWEST_FIRST, Campaign
+from sage_seiberg.search.energy import Energy
+from sage_seiberg.search.goals import End, GaveUp, first
+from sage_seiberg.search.routes import rename
+from sage_seiberg.search.trails import Trail, joined
+
+if TYPE_CHECKING:
+    from sage_seiberg.proofs.proof import Proof
+
+TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, commuting moves drown them
+NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
+BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
+BATH = Energy(1.5, -0.04, 0.0)  # it likes triangles, so that the walkers of a lattice gather on few quivers
+LAST_DOUBLING = 20
+
+
+class Attempt(Campaign):
+    """A campaign with what the stages need to know of its question and its method."""
+
+    def __init__(self, question: Question, method: Any, stream: int = 0) -> None:
+        super().__init__(question.source, question.target, question.budget, question.labelled, stream)
+        self.question, self.method, self.round = question, method, 0
+
+
+class Stage(NamedTuple):
+    """``share`` is about how many quivers the stage may try in its first round, for a number of nodes.
+
+    ``kind`` says which methods have it. A stage that is ``direct`` finds words that need no shortening.
+    """
+
+    name: str
+    rounds: range
+    applies: Callable[[Attempt], bool]
+    run: Callable[[Attempt, int], End | Proof]
+    share: Callable[[int], int] = lambda size: 0
+    kind: Literal["search", "proof", "guide"] = "search"
+    direct: bool = False
+
+    def allowance(self, size: int, round: int) -> int:
+        return self.share(size) << min(round - self.rounds.start, LAST_DOUBLING)
+
+    def early(self) -> Stage:
+        """Return this stage as it would be had it begun in round 1."""
+        share, halvings = self.share, self.rounds.start - 1
+        return self._replace(rounds=_from(1), share=lambda size: share(size) >> halvings)
+
+
+@dataclass(frozen=True)
+class Proving:
+    effort: Effort
+
+    def __call__(self, attempt: Attempt, share: int) -> End | Proof:
+        from sage_seiberg.proofs.proof import prove
+
+        return prove(attempt.question.pair, self.effort) or GaveUp()
+
+
+def _downhill(attempt: Attempt, share: int) -> End:
+    return attempt.best_first(DOWNHILL, share)
+
+
+def _big_search(attempt: Attempt, share: int) -> End:
+    return attempt.best_first(DOWNHILL, share, lazy=False) or attempt.fall(10 * share)
+
+
+def _annealing(attempt: Attempt, share: int) -> End:
+    """Later rounds cool more often as well as longer, each time by the next recipe."""
+    repeats = (1 + attempt.round) // 2
+    return first(attempt.anneal(attempt.round - 1 + repeat, share // repeats) for repeat in range(repeats))
+
+
+def _beam(attempt: Attempt, share: int) -> End:
+    return attempt.beam(BEAM_ENERGIES[attempt.round % 2], share // attempt.size, attempt.size // 3 + 4)
+
+
+def _heat_bath(attempt: Attempt, share: int) -> End:
+    walkers = min(32, 1 + (1 << 16) // attempt.size**2)
+    return attempt.swarm(BATH.advice, patience=40).run(walkers, share // 32)
+
+
+def _guide(attempt: Attempt) -> Any:
+    from sage_seiberg.networks.guide.model import guide_advice
+
+    return guide_advice(attempt.method.checkpoint)
+
+
+def _guided_swarm(attempt: Attempt, share: int) -> End:
+    return attempt.swarm(_guide(attempt), patience=10).run(min(share // 20, 4), max(share, 3 * attempt.size))
+
+
+def _guided_beam(attempt: Attempt, share: int) -> End:
+    return attempt.beam(_guide(attempt).score, share // attempt.size, attempt.size // 2 + 2)
+
+
+def _renaming(attempt: Attempt, share: int) -> End:
+    """Reach the target in any labels, and then move the labels into place."""
+    source, target = attempt.roots
+    word = attempt.method.search(source, target, attempt.budget.portion())
+    image = word is not None and source.dualize(word).isomorphism(target)
+    swaps = rename(target, image) if image else None
+    return GaveUp() if swaps is None else joined(Trail(source, 0), word + swaps, Trail(target, 1), True)
+
+
+def _from_the_roots(attempt: Attempt, share: int) -> End:
+    """The other stages may miss a way; this one would in the end find any."""
+    fresh = Campaign(*attempt.roots, attempt.budget, attempt.labelled)
+    return fresh.best_first(DOWNHILL, share * (1 if attempt.reversible else 4), lazy=False)
+
+
+def _nearby(size: int) -> int:
+    return 200 if size < WIDE else 25
+
+
+def _lowest(size: int) -> int:
+    return 100_000 // size**2 + 100
+
+
+def _always(attempt: Attempt) -> bool:
+    return True
+
+
+def _compiled(least_size: int = 0) -> Callable[[Attempt], bool]:
+    return lambda attempt: attempt.size >= least_size and not attempt.large
+
+
+def _at(round: int) -> range:
+    return range(round, round + 1)
+
+
+def _from(round: int) -> range:
+    return range(round, 1 << 62)
+
+
+# fmt: off
+STAGES = (
+    Stage("nearby", _at(0), _compiled(), lambda a, share: a.best_first(NEARBY, share), _nearby, direct=True),
+    Stage("big integers", _at(0), lambda a: a.large, Attempt.shrink, lambda size: 2000),
+    Stage("nearby, lower down", _at(0), lambda a: a.moved and not a.large, _downhill, _nearby),
+    Stage("steepest descent", _at(0), _always, Attempt.fall, lambda size: 20_000),
+    Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
+    Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
+    Stage("long descent", _at(0), _always, lambda a, share: a.fall(None)),
+    Stage("routes", _at(0), _compiled(), lambda a, share: first(map(a.settle, a.bottoms))),
+    Stage("slow proofs", _at(4), _always, Proving(SLOWLY), kind="proof"),
+    Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
+    Stage("guided swarm", _from(5), _compiled(WIDE), _guided_swarm, lambda size: 320, "guide"),
+    Stage("guided beam", _from(5), _compiled(WIDE), _guided_beam, lambda size: 8 * size, "guide"),
+    Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
+    Stage("beam", _from(1), _compiled(TINY + 1), _beam, lambda size: 8 * size),
+    Stage("annealing", _from(1), _compiled(TINY + 1), _annealing, lambda size: 300 * size),
+    Stage("lowest first", _from(1), _compiled(), lambda a, share: a.best_first(LOWEST_FIRST, share), _lowest),
+    Stage("from the roots", _from(1), _compiled(), _from_the_roots, lambda size: _lowest(size) // 8),
+    Stage("heat bath", _from(3), _compiled(10), _heat_bath, lambda size: 1024),
+)
+# fmt: on
+
+
+def cost(size: int, last: int) -> int:
+    """Return about how many quivers the rounds from 1 to ``last`` may try."""
+    return sum(s.allowance(size, r) for r in range(1, last + 1) for s in STAGES if r in s.rounds)

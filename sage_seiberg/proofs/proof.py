@@ -1,0 +1,76 @@
+"""A proof that two theories are not dual, and the table of theorems. doc/proofs.md states them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sage_seiberg.core.stored import Stored
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs import acyclic, closure, nodes, separate
+from sage_seiberg.proofs.dossier import Pair
+from sage_seiberg.proofs.effort import Effort
+from sage_seiberg.search.budget import Budget
+
+
+class Theorem(NamedTuple):
+    """``check`` tests every hypothesis on a pair and a witness, which is JSON data, and says why the two differ.
+
+    ``witnesses`` proposes those that are worth checking. It is never trusted.
+    """
+
+    check: Callable[[Pair, Any], str | None]
+    witnesses: Callable[[Pair, Effort], Iterable[Any]] = lambda pair, effort: [effort.name]
+
+
+THEOREMS = {  # cheapest first
+    "nodes": Theorem(lambda pair, _: nodes.mismatch(pair.source, pair.target, pair.labelled)),
+    "invariant": Theorem(separate.by_invariant, separate.differing),
+    "acyclic": Theorem(acyclic.by_acyclic_members),
+    "closure": Theorem(closure.by_closure),
+    "exhausted": Theorem(closure.by_exhaustion, lambda pair, effort: []),  # a search brings its witness
+}
+
+
+@dataclass(frozen=True)
+class Proof(Stored):
+    r"""
+    The claim that a theorem parts two theories. ``reason`` is for people, and is never relied on.
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import theories
+        sage: theories.F0().find_dual_path(theories.del_pezzo(1)).proof.theorem
+        'invariant'
+    """
+
+    theorem: str
+    witness: Any = None
+    reason: str = ""
+
+    def _checked(self, pair: Pair) -> "Proof | None":
+        """Return this proof with the reason that the pair itself gives, or ``None`` if it does not hold."""
+        reason = THEOREMS[self.theorem].check(pair, self.witness) if self.theorem in THEOREMS else None
+        return Proof(self.theorem, self.witness, reason) if reason else None
+
+    def verify(self, source: Theory, target: Theory, labelled: int = False) -> bool:
+        r"""
+        Return whether the theorem, derived anew from these two theories, says that they are not dual.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: F0, dP1 = theories.F0(), theories.del_pezzo(1)
+            sage: proof = F0.find_dual_path(dP1).proof
+            sage: proof.verify(F0.theory, dP1.theory), proof.verify(F0.theory, F0.theory)
+            (True, False)
+        """
+        return self._checked(Pair(source, target, Budget(), labelled)) is not None
+
+
+def prove(pair: Pair, effort: Effort) -> Proof | None:
+    """Return a proof by the first theorem that parts the pair, if any does."""
+    for name, theorem in THEOREMS.items():
+        for witness in theorem.witnesses(pair, effort):
+            if proof := Proof(name, witness)._checked(pair):
+                return proof
+    return None
