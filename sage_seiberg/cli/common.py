@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,6 +20,8 @@ class Exit(IntEnum):
     ERROR = 2
     UNKNOWN = 3
     FALSE_CERTIFICATE = 4
+    INTERRUPTED = 130  # these two are what a shell reports for SIGINT and SIGPIPE
+    CLOSED_PIPE = 141
 
 
 Quiver = Annotated[str, typer.Argument(help="A catalogue name, a file, or FILE:NAME for one of a list.")]
@@ -64,6 +67,18 @@ def load_all(arguments: list[str], no_ranks: bool = False, only_one: bool = Fals
 def load(argument: str, no_ranks: bool = False) -> Entry:
     """The one quiver that an argument names."""
     return load_all([argument], no_ranks, only_one=True)[0]
+
+
+def check_output(output: Path | None, inputs: Iterable[str | Path]) -> None:
+    """Refuse an output that cannot be written, or that is one of the inputs under any name."""
+    from sage_seiberg.formats.atomic import destination
+
+    if output is None or not (final := destination(output)).exists():
+        return
+    for argument in map(str, inputs):
+        file = argument if _is_file(argument) else argument.rpartition(":")[0]
+        if _is_file(file) and final.samefile(file):
+            raise ValueError(f"writing {output} would overwrite the input {argument}; choose another file")
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -100,6 +101,16 @@ class _Watcher(event.Listener):
 
 _WATCHER = _Watcher()
 event.register("numba:compile", _WATCHER)
+
+
+@contextmanager
+def off_the_clock() -> Iterator[None]:
+    """Stop :func:`clock` for other work that is done once for an installation, as compiling is."""
+    began = clock()
+    try:
+        yield
+    finally:
+        _WATCHER.seconds += clock() - began
 
 
 def clock() -> float:
