@@ -35,6 +35,8 @@ _SAGE_FACING = {
     "UndecidedError": "face.results",
     "Proof": "proofs.proof",
     "ForbiddenMove": "core.theory",
+    "TooManyDigits": "core.digits",
+    "set_digit_limit": "core.digits",
     "MutationClass": "face.mutation_classes",
     "classify": "face.classification",
     "Classification": "face.classification",

@@ -75,7 +75,9 @@ def _lowered(theory: Theory, budget: Budget) -> tuple[Theory, list[int]]:
     best, trails = Trail(low, 0), _ever_simpler(low, budget)
     while not _floor(best.theory, theory.paired) and (trail := next(trails, None)):
         best = trail
-    return best.theory, word + shorten(low, best.moves(), budget)
+    word += shorten(low, best.moves(), budget)
+    # A shortened word ends at a relabelled copy of the quiver that the long one reached.
+    return theory.dualize(word) if best.before else low, word
 
 
 def simplest(theory: Theory, max_states: int | None, timeout: float | None, every: bool) -> Phases:
@@ -87,9 +89,11 @@ def simplest(theory: Theory, max_states: int | None, timeout: float | None, ever
     low, word = _lowered(theory, Budget(timeout=timeout))
     if not every and (proof := _floor(low, theory.paired)):
         return Phases([word], proof, False)
-    flood = Flood([low])
+    # Where a move cannot be undone, the descent may have passed by the way to a simpler dual.
+    starts = [word] if theory.reversible or not word else [word, []]
+    flood = Flood([low, theory][: len(starts)])
     store = flood.store
-    if not theory.ranked and closure.has_tree_lemma(low) and closure.below_forks(low) == low:
+    if not theory.ranked and closure.has_tree_lemma(theory) and closure.below_forks(low) == low:
         # A fork has more arrows than the quiver below it, so the least are among the finitely many others.
         core = closure.core(low, budget.portion(min(budget.left // 4, DEFAULT_STATES)))
         if core is not None:
@@ -108,7 +112,7 @@ def simplest(theory: Theory, max_states: int | None, timeout: float | None, ever
     states = _least(np.flatnonzero(flood.levels <= flood.levels.min() * (1 + 1e-9)), store.theory)
     exhausted = flood.complete and theory.reversible
     proof = "the class is exhausted" if exhausted else _floor(store.theory(states[0]), theory.paired)
-    return Phases([word + flood.word(state) for state in states], proof, exhausted)
+    return Phases([starts[flood.owners[state]] + flood.word(state) for state in states], proof, exhausted)
 
 
 def _least(states: np.ndarray, theory_of: Callable[[int], Theory]) -> list[int]:

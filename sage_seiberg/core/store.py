@@ -15,6 +15,7 @@ from contextlib import suppress
 import numpy as np
 
 from sage_seiberg.core.canonical import canonical_positions, mix, pack
+from sage_seiberg.core.deadline import overdue
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, dualize, label_bits
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
@@ -188,6 +189,7 @@ class Store:
         self.large: dict[int, Theory] = {}
         self._large_states: dict[Hashable, int] = {}
         self._large_bytes = 0
+        self.partial = False  # whether time ran out while a state was being expanded
         for side, root in enumerate(roots):
             self.add(root, -1, -1, side)
 
@@ -270,11 +272,12 @@ class Store:
         moves: Sequence[int] | np.ndarray,
         costs: np.ndarray | None = None,
         large: bool = True,
+        deadline: float = math.inf,
     ) -> np.ndarray:
         """Make each move on its parent, and return the states reached, with FORBIDDEN for no state.
 
         New states are those from ``len(self)`` as it was before. If ``large`` is false, a child that needs big
-        integers is left as TOO_LARGE.
+        integers is left as TOO_LARGE; so is one whose turn comes after the ``deadline``.
         """
         parents, moves = np.ascontiguousarray(parents, np.int64), np.ascontiguousarray(moves, np.int64)
         costs = np.zeros(len(moves)) if costs is None else np.ascontiguousarray(costs, np.float64)
@@ -284,6 +287,8 @@ class Store:
             self.reserve(1)
             done += _build(self.arrays, parents[done:], moves[done:], costs[done:], children[done:])
         for p in np.flatnonzero(children == TOO_LARGE).tolist() if large else ():
+            if overdue(deadline):
+                break
             children[p] = self._build_large(parents.item(p), moves.item(p), costs.item(p))
         return children
 

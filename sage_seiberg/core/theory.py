@@ -11,11 +11,12 @@ import numpy as np
 
 from sage_seiberg.core import matrices, rule
 from sage_seiberg.core.canonical import canonical_order, isomorphism
+from sage_seiberg.core.digits import TooManyDigits, headroom
 from sage_seiberg.core.graphs import spanning_trees
 from sage_seiberg.core.integers import brief
 from sage_seiberg.core.matrices import CEILINGS, MAX_NODES, narrowed
 
-__all__ = ["MAX_NODES", "ForbiddenMove", "Labelled", "Theory"]
+__all__ = ["MAX_NODES", "ForbiddenMove", "Labelled", "Theory", "TooManyDigits"]
 
 _CAUSES = {
     rule.FROZEN: "it is frozen",
@@ -219,13 +220,18 @@ class Theory:
         a, done, small = self.matrix.copy(), 0, not self.large
         while done < len(moves):
             limit = limit_of(a)
-            chunk = moves[done : done + (_WORK // a.size if limit else _BIG_MOVES)]
+            if limit:
+                chunk = moves[done : done + _WORK // a.size]
+            else:  # a move at most doubles the digits
+                chunk = moves[done : done + (_BIG_MOVES if headroom(a) > 2**_BIG_MOVES else 1)]
             steps, status = rule.follow(a, self.weights, chunk, backward, self.paired, limit)
             done += steps
             if status > rule.OVERFLOW:
                 raise ForbiddenMove(done, int(moves[done]), _CAUSES[status])
             if status != rule.DONE or not limit:
                 a, small = (a.astype(object) if limit else narrowed(a)), False
+        if done and a.dtype.hasobject:
+            headroom(a)
         return self.sibling(a, small)
 
     def permuted(self, order: Sequence[int] | np.ndarray) -> Theory:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from sage_seiberg.core.digits import TooManyDigits, headroom
 from sage_seiberg.core.replay import replay
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
@@ -132,9 +133,14 @@ def run(pathfinder: Any, source: Theory, target: Theory, budget: Budget, labelle
     question = Question(source, target, budget, labelled)
     if mismatch(source, target, labelled):
         return proved(question, "nodes", None, "nodes")
-    if getattr(type(pathfinder), "search", None) is Method.search:
-        return conclusion(question, *pathfinder._decide(question))
-    claim = pathfinder.search(source, target, budget, labelled)
+    for theory in (source, target) if source.large or target.large else ():
+        headroom(theory.matrix)
+    try:
+        if getattr(type(pathfinder), "search", None) is Method.search:
+            return conclusion(question, *pathfinder._decide(question))
+        claim = pathfinder.search(source, target, budget, labelled)
+    except TooManyDigits as error:
+        return unknown(f"the search went astray: {error}", budget)
     if not (claim is None or isinstance(claim, End) or hasattr(claim, "theorem")):
         claim = Found(claim)
     return conclusion(question, claim, type(pathfinder).__name__)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sage_seiberg.core.store import FORBIDDEN, MOVE, Store
+from sage_seiberg.core.store import FORBIDDEN, MOVE, TOO_LARGE, Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.goals import End, Exhausted, Found, GaveUp, Goal, seek
@@ -31,7 +31,8 @@ def expand(store: Store, states: np.ndarray, budget: Budget, skip_undo: bool) ->
     rows, moves = wanted.nonzero()
     before = store.distinct
     children = np.full(wanted.shape, FORBIDDEN)
-    children[wanted] = store.build(states[rows], moves)
+    children[wanted] = store.build(states[rows], moves, deadline=budget.deadline)
+    store.partial |= TOO_LARGE in children
     budget.charge(store.distinct - before, len(states), store.nbytes)
     return children
 
@@ -52,7 +53,7 @@ class Ball:
 
     @property
     def complete(self) -> bool:
-        return self._next == len(self.store)
+        return self._next == len(self.store) and not self.store.partial
 
     def grow(self, depth: int | None = None, budget: Budget | None = None, keep: Keep | None = None) -> Ball:
         """Go on to ``depth``, to the end of the class or to the end of the budget, whichever comes first.
@@ -80,6 +81,8 @@ class Ball:
             children = expand(self.store, states, budget, self._skip_undo)
             if self._links is not None:
                 self._links.append((states, children.astype(np.int32)))
+            if self.store.partial:
+                return
             self._next = end
             if end == self.layers[-1] < len(self.store):
                 self.layers.append(len(self.store))

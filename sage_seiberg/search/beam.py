@@ -55,7 +55,7 @@ def next_generation(
         wanted = len(order) if fanout else width - (len(store) - first)
         part = order[done : done + min(wanted, budget.left, 1 + (1 << 24) // store.size**2)]
         before = store.distinct
-        made.append(store.build(states[part // store.size], part % store.size))
+        made.append(store.build(states[part // store.size], part % store.size, deadline=budget.deadline))
         budget.charge(store.distinct - before, nbytes=store.nbytes)
         done += len(part)
     children, first_seen = np.unique(np.concatenate(made), return_index=True)

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from sage_seiberg.core.deadline import overdue
+from sage_seiberg.core.digits import headroom
 from sage_seiberg.core.jit import compiled, exact
 from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, slope
 from sage_seiberg.core.store import (
@@ -98,11 +100,12 @@ def _step_costs(
     costs: Costs,
     out: np.ndarray,
     near: np.ndarray,
+    deadline: float,
 ) -> bool:
     """Equation (5.9), with infinity for a move that is not made. Return whether int64 sufficed for all."""
     fits = True
     for k in range(len(a)):
-        status, change = slope(a, weights, k, backward, limit, near)
+        status, change = (OVERFLOW, 0) if overdue(deadline) else slope(a, weights, k, backward, limit, near)
         fits &= status != OVERFLOW
         out[k] = (
             (costs[0] if change < 0 else costs[1] if change == 0 else costs[2]) if status == DONE else np.inf
@@ -153,7 +156,7 @@ def _advance(
             a, child = child, a
         backward = side == 1 and meta[INVERSE] != 0
         if (
-            not _step_costs_compiled(a, weights[side], backward, ceiling(size), costs, steps, work[2])
+            not _step_costs_compiled(a, weights[side], backward, ceiling(size), costs, steps, work[2], np.inf)
             and not lazy
         ):
             return state
@@ -179,29 +182,33 @@ _step_costs_compiled = _step_costs.compiled  # type: ignore[attr-defined]
 
 
 def _expand(
-    store: Store, state: int, costs: Costs, heuristic: Heuristic | None
+    store: Store, state: int, costs: Costs, heuristic: Heuristic | None, deadline: float
 ) -> tuple[np.ndarray, np.ndarray, bool]:
     """Expand a state that needs a heuristic, big integers or more room.
 
     Return its new children, their priorities, and whether every legal move was made.
     """
     theory, side = store.theory(state), store.side(state)
+    if theory.large:
+        headroom(theory.matrix)
     steps, near = np.empty(store.size), np.empty(store.size, np.int64)
     backward = side == 1 and store.inverse
-    if not _step_costs(theory.matrix, theory.weights, backward, limit_of(theory.matrix), costs, steps, near):
-        _step_costs(theory.matrix.astype(object), theory.weights, backward, 0, costs, steps, near)
+    if not _step_costs(
+        theory.matrix, theory.weights, backward, limit_of(theory.matrix), costs, steps, near, deadline
+    ):
+        _step_costs(theory.matrix.astype(object), theory.weights, backward, 0, costs, steps, near, deadline)
     legal = np.count_nonzero(steps < np.inf)
     if heuristic is not None:
         steps += heuristic.move_costs(store, state, side)
     moves = np.flatnonzero(steps < np.inf)
     known = len(store)
-    store.build(np.full(len(moves), state), moves, store.costs[state] + steps[moves])
+    store.build(np.full(len(moves), state), moves, store.costs[state] + steps[moves], deadline=deadline)
     children = np.arange(known, len(store))
     children = children[~np.isnan(store.costs[children])]
     priorities = store.costs[children]
     if heuristic is not None and len(children) and store.meeting is None:
         priorities += heuristic.estimates(store, children, side)
-    return children, priorities, len(moves) == legal
+    return children, priorities, len(moves) == legal and not overdue(deadline)
 
 
 def grow_best_first(
@@ -221,7 +228,7 @@ def grow_best_first(
             store.arrays, heap, counters, costs, lazy, heuristic is not None, charged + budget.left
         )
         if state >= 0:
-            children, priorities, all_made = _expand(store, state, costs, heuristic)
+            children, priorities, all_made = _expand(store, state, costs, heuristic, budget.deadline)
             whole &= all_made
             for child, priority in zip(children.tolist(), priorities.tolist(), strict=True):
                 _push(heap, counters, priority, child, -1, store.side(state))

@@ -44,7 +44,7 @@ class Flood:
     @property
     def complete(self) -> bool:
         """Whether every state has been expanded."""
-        return not len(self._open)
+        return not (len(self._open) or self.store.partial)
 
     def word(self, state: int, *more: int) -> list[int]:
         """Return the moves from its root to ``state``, and then ``more``, in the labels of that root."""
@@ -52,7 +52,7 @@ class Flood:
 
     def step(self, budget: Budget) -> bool:
         """Expand the simplest open states of each basin; ``reach`` counts them. Return false at the end."""
-        if self.complete or budget.spent or len(self.store.large) > _MAX_LARGE:
+        if not len(self._open) or budget.spent or len(self.store.large) > _MAX_LARGE:
             return False
         width = 2 + self.reach // 8
         self.reach += width
@@ -97,7 +97,7 @@ class Flood:
         self.owners = np.concatenate([self.owners, self.owners[store.rows[start : len(store), PARENT]]])
         self.levels = np.concatenate([self.levels, self._levels(start)])
         self._open = np.concatenate([self._open, np.arange(start, len(store))])
-        ours, theirs = self.owners[states], self.owners[children]
+        ours, theirs = self.owners[states], self.owners[children.clip(0)]
         for p, move in np.argwhere(
             (children >= 0) & (self.basins[theirs] != self.basins[ours, None])
         ).tolist():

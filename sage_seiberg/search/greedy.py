@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from sage_seiberg.core.deadline import overdue
+from sage_seiberg.core.digits import headroom
 from sage_seiberg.core.jit import exact
 from sage_seiberg.core.matrices import narrowed
 from sage_seiberg.core.rule import DONE, DONE_LARGE, dualize, slope
@@ -15,7 +17,13 @@ MAX_MOVES = 5_000_000  # a cascade can be exponentially long in the number of di
 
 @exact
 def _descend(
-    a: np.ndarray, weights: np.ndarray, backward: bool, paired: bool, limit: int, word: np.ndarray
+    a: np.ndarray,
+    weights: np.ndarray,
+    backward: bool,
+    paired: bool,
+    limit: int,
+    word: np.ndarray,
+    deadline: float,
 ) -> tuple[int, bool]:
     """Fill ``word`` with the steepest moves, made in place. Return their number, and whether more may follow."""
     near = np.empty(len(a), np.int64)
@@ -24,6 +32,8 @@ def _descend(
     while done < len(word):
         best, steepest = -1, 0
         for k in range(len(a)):
+            if overdue(deadline):
+                return done, True
             if refused[k] != done:
                 status, change = slope(a, weights, k, backward, limit, near)
                 if status == DONE and change < steepest:
@@ -47,9 +57,10 @@ def descend(theory: Theory, budget: Budget, backward: bool = False) -> tuple[The
     word: list[int] = []
     while more and len(word) < MAX_MOVES and not budget.spent:
         limit = limit_of(a)
-        steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // a.size) if limit else 2
+        work = a.size + np.count_nonzero(a) ** 2 // len(a)  # of one step
+        steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // work) if limit else 1 + (headroom(a) > 9)
         moves = np.empty(max(0, min(steps, budget.left)), np.int64)
-        done, more = _descend(a, theory.weights, backward, theory.paired, limit, moves)
+        done, more = _descend(a, theory.weights, backward, theory.paired, limit, moves, budget.deadline)
         word += moves[:done].tolist()
         budget.charge(done, done + (not more))
         if more:

@@ -38,6 +38,8 @@ def least_word(
             done += len(states)
             states = _within(store, states, store.roots[1 - side], len(known) - 1 - depths[side])
             expand(store, states, budget, store.roots[side].reversible)
+        if store.partial:
+            return None
         layers[side] = np.arange(first, len(store))
         depths[side] += 1
     return known if store.meeting is None else store.joined_word()
