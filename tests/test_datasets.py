@@ -33,6 +33,12 @@ def best_moves(graph, distances, source, target):
     return sum(1 << k for child in nearer for k in graph[source][child]["moves"])
 
 
+def best_class_moves(graph, distances, source, target):
+    left = distances[source.key()][target.key()] - 1
+    nearer = [child for child in graph[source] if distances[child.key()].get(target.key()) == left]
+    return sum(1 << k for child in nearer for k in graph[source][child]["moves"])
+
+
 @pytest.mark.parametrize("along_paths", [False, True])
 @pytest.mark.parametrize(
     "seed", [named("dP2"), named("A4"), named("B3"), named("D5").with_ranks([1, 2, 2, 1, 1])], ids=repr
@@ -42,6 +48,7 @@ def test_distances_and_best_moves_are_those_of_the_ball(seed, along_paths):
     graph = ball(seed, 3)
     distances = dict(nx.all_pairs_shortest_path_length(graph))
     quotient = nx.DiGraph((a.key(), b.key()) for a, b in graph.edges)
+    classes = dict(nx.all_pairs_shortest_path_length(quotient))
     assert len(pairs) > 10
     for row in pairs.frame().itertuples():
         source, target = pairs.pair(row.Index)
@@ -50,6 +57,9 @@ def test_distances_and_best_moves_are_those_of_the_ball(seed, along_paths):
         assert row.best_moves == best_moves(graph, distances, source, target)
         back = best_moves(graph, distances, target, source) if seed.reversible else 0
         assert pairs.columns["moves"][row.Index, 1] == back
+        forward, back = pairs.columns["moves_up_to_relabelling"][row.Index]
+        assert forward == row.best_moves_up_to_relabelling == best_class_moves(graph, classes, source, target)
+        assert back == (best_class_moves(graph, classes, target, source) if seed.reversible else 0)
 
 
 def test_a_small_ball_gives_every_pair_once():

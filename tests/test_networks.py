@@ -1,4 +1,4 @@
-"""The paper's networks: features, the compiled forward pass, checkpoints and training."""
+"""The paper's networks: features, alignment, checkpoints and training."""
 
 import json
 
@@ -8,16 +8,21 @@ import torch
 
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning import train
-from sage_seiberg.networks import checkpoints, training
-from sage_seiberg.networks.paper import inference
-from sage_seiberg.networks.paper.datasets import Quivers, make_dataset
+from sage_seiberg.networks import checkpoints, runtime, training
+from sage_seiberg.networks.paper.alignment import align
+from sage_seiberg.networks.paper.datasets import PairSet, make_dataset
 from sage_seiberg.networks.paper.features import action_mask, features
-from sage_seiberg.networks.paper.models import AdviserNetwork, DistanceNetwork
+from sage_seiberg.networks.paper.models import DistanceNetwork, pair_network
 from sage_seiberg.networks.paper.objectives import AdviserTask
+from sage_seiberg.networks.paper.scores import up_to_relabelling
+from sage_seiberg.networks.paper.terms import Toward
 
-TINY = {"width": 32, "layers": 1, "convolutions": 2, "heads": 2}
-BOTH = [(DistanceNetwork, inference.Distances), (AdviserNetwork, inference.Adviser)]
+TINY = {
+    "aligned": {"width": 32, "layers": 2},
+    "paper": {"width": 32, "layers": 1, "convolutions": 2, "heads": 2},
+}
 
 
 @pytest.fixture(scope="module")
@@ -54,22 +59,41 @@ def test_thousands_of_digits_give_finite_outputs(ranked):
     far = seed.dualize([0, 2, 1] * 7)
     assert far.complexity > 10**3000
     assert all(np.isfinite(part).all() for part in features(logs_of(far), 8))
-    for _, network in BOTH:
-        assert np.isfinite(inference.load(network).toward(logs_of(seed))(logs_of(far))).all()
+    for here, goal in (far, seed), (seed, far), (far, far.dualize([0])):
+        dgnn, agnn = (Toward(runtime.load(kind), logs_of(goal), False) for kind in ("dgnn", "agnn"))
+        assert np.isfinite(dgnn.distances(logs_of(here))).all()
+        assert np.isfinite(agnn.surprisals(logs_of(here), here.weights)).all()
 
 
-@pytest.mark.parametrize(("module", "network"), BOTH)
-@pytest.mark.parametrize("shipped", [True, False])
-def test_the_compiled_forward_pass_equals_torch(pairs, tmp_path, module, network, shipped):
-    torch.manual_seed(0)
-    model = checkpoints.load(module) if shipped else module(**TINY).eval()
-    checkpoints.save(model, tmp_path / "net.safetensors")
-    logs = Quivers(pairs).logs(np.arange(0, len(pairs), 100))
-    logs[1] = logs[1, -1]
-    inputs = features(logs.reshape(-1, 5, 5), model.config.get("eigenvectors", 0))
-    expected = model(*map(torch.from_numpy, inputs))[: logs.shape[1]].detach().numpy()
-    found = inference.load(network, tmp_path / "net.safetensors").toward(logs[1, :1])(logs[0])
-    assert np.allclose(found, expected, atol=2e-3)
+def aligned(theory, goal, labelled=False):
+    """The goal as a network sees it, and the hints."""
+    nodes, arrows = (part[:, None] for part in features(np.concatenate([logs_of(theory), logs_of(goal)]), 0))
+    (hints,), (image,) = align(nodes, arrows, np.array([labelled]))
+    seen = Theory.from_adjacency(
+        goal.arrows[np.ix_(image, image)], goal.ranks and [goal.ranks[j] for j in image]
+    )
+    assert np.array_equal(nodes[1], features(logs_of(seen), 0)[0])
+    assert np.array_equal(arrows[1], features(logs_of(seen), 0)[1])
+    return seen, hints.tolist()
+
+
+@pytest.mark.parametrize("name", ["Y(6,2)", "C3/Z11", "dP3", "E8"])
+def test_alignment_undoes_a_relabelling(name):
+    theory, rng = named(name).dualize([0, 3, 1]), np.random.default_rng(0)
+    assert aligned(theory, theory.permuted(rng.permutation(theory.size)))[0] == theory
+
+
+def test_alignment_matches_the_nodes_of_a_near_dual():
+    theory, rng = named("Y(6,2)").dualize([0, 3, 1, 7]), np.random.default_rng(0)
+    for node in range(theory.size):
+        goal = theory.dualize([node])
+        assert aligned(theory, goal) == (goal, [0, 1])
+        assert aligned(theory, goal.permuted(rng.permutation(theory.size))) == (goal, [0, 0])
+
+
+def test_a_labelled_question_keeps_the_goals_labels():
+    goal = named("dP2").permuted([2, 0, 4, 1, 3])
+    assert aligned(named("dP2"), goal, labelled=True) == (goal, [1, 1])
 
 
 @pytest.mark.parametrize("kind", ["dgnn", "agnn"])
@@ -83,7 +107,7 @@ def test_shipped_weights_have_a_finished_card_and_saw_only_the_in_distribution_s
 def test_a_missing_truncated_altered_or_mismatched_checkpoint_is_an_error(tmp_path):
     path, good = tmp_path / "dgnn.safetensors", checkpoints.locate("dgnn").read_bytes()
     with pytest.raises(FileNotFoundError, match="no dgnn file"):
-        inference.load(inference.Distances, tmp_path)
+        runtime.load("dgnn", tmp_path)
     for content, message in [
         (good[: len(good) // 2], "truncated"),
         (b"", "truncated"),
@@ -92,16 +116,19 @@ def test_a_missing_truncated_altered_or_mismatched_checkpoint_is_an_error(tmp_pa
     ]:
         path.write_bytes(content)
         with pytest.raises(ValueError, match=message):
-            inference.load(inference.Distances, tmp_path)
+            runtime.load("dgnn", tmp_path)
     torch.save({"weight": torch.ones(2)}, path)
     with pytest.raises(ValueError, match="not a safetensors file"):
         checkpoints.load(DistanceNetwork, path)
 
 
-def test_tiny_networks_learn(tmp_path):
-    options = {"steps": 200, "batch_size": 48, "rate": 0.01, "progress": False, "config": TINY}
+@pytest.mark.parametrize("architecture", TINY)
+def test_tiny_networks_learn(tmp_path, architecture):
+    options = {"steps": 200, "batch_size": 48, "rate": 0.01, "progress": False, "config": TINY[architecture]}
     pairs = make_dataset(["dP3", "Y(3,1)"], pairs=1000, depth=3)
     frame = pairs.frame().query("split == 'validation'")
+    if architecture == "aligned":
+        frame = up_to_relabelling(frame).query("distance > 0")
     assert train("dgnn", pairs, tmp_path, **options)["scores"]["mse"] < 0.9 * frame.distance.var()
     chance = np.bitwise_count(frame.best_moves).mean() / 6
     assert train("agnn", pairs, tmp_path, **options)["scores"]["top_1_any_best"] > 2 * chance
@@ -110,7 +137,7 @@ def test_tiny_networks_learn(tmp_path):
 
 def test_a_resumed_run_ends_with_the_same_weights(pairs, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "MOST_STEPS", 4)
-    options = {"steps": 8, "batch_size": 8, "progress": False, "config": TINY | {"dropout": 0.2}}
+    options = {"steps": 8, "batch_size": 8, "progress": False, "config": TINY["paper"] | {"dropout": 0.2}}
     train("agnn", pairs, tmp_path / "whole", **options)
     calls, loss = [], AdviserTask.loss
 
@@ -135,3 +162,32 @@ def test_fine_tuning_starts_from_the_checkpoint(pairs, tmp_path):
     train("dgnn", pairs, tmp_path, steps=1, batch_size=8, start="shipped", progress=False)
     before, after = (checkpoints.read(checkpoints.locate("dgnn", p), "dgnn").arrays for p in (None, tmp_path))
     assert 0 < max(abs(before[name] - after[name]).max() for name in before) < 1e-3
+
+
+def test_an_aligned_adviser_can_start_a_distance_network(pairs, tmp_path, root):
+    options = {"steps": 1, "batch_size": 8, "progress": False}
+    train("dgnn", pairs, tmp_path, start=checkpoints.locate("agnn"), **options)
+    assert runtime.load("dgnn", tmp_path).config == runtime.load("agnn").config
+    with pytest.raises(ValueError, match="expected dgnn"):
+        train("dgnn", pairs, tmp_path, start=root / "tests/files/weights-v1/agnn.safetensors", **options)
+
+
+def test_weights_and_pairs_of_version_1_can_be_trained_on(pairs, tmp_path, root):
+    columns = {name: column for name, column in pairs.columns.items() if name != "moves_up_to_relabelling"}
+    old, options = (
+        PairSet(pairs.seeds, columns, pairs.command),
+        {"steps": 1, "batch_size": 8, "progress": False},
+    )
+    assert (
+        "heads"
+        in train("agnn", old, tmp_path, start=root / "tests/files/weights-v1", **options)["run"]["config"]
+    )
+    assert train("agnn", old, tmp_path, start="shipped", **options)["scores"]["top_1_any_best"] > 0.5
+
+
+def test_the_papers_architecture_has_the_documented_size():
+    assert sum(weight.numel() for weight in pair_network("dgnn", "paper").parameters()) == 100_737
+    with pytest.raises(ValueError, match="aligned, paper"):
+        pair_network("dgnn", "transformer")
+    with pytest.raises(ValueError, match="has no size 'heads'"):
+        pair_network("dgnn", "aligned", heads=2)

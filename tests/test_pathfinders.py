@@ -117,6 +117,13 @@ def test_the_shipped_networks_score_no_worse_than_the_papers():
     assert scores["mse"] < 1.137
 
 
+@pytest.mark.parametrize(("group", "least"), [("in-distribution", 0.9), ("figure-38", 0.7864)])
+def test_the_shipped_networks_need_no_shared_labels(group, least):
+    pairs = evaluation.held_out(group, 3, seed=7, depth=4)
+    assert diagnose(pairs, relabelled=True).scores["mse"] < 2
+    assert compare(pairs.sample(4), ["agnn"], relabelled=True).success.mean() > least
+
+
 def test_the_ratios_follow_the_papers_equations():
     pairs = make_dataset("dP0", pairs=4, depth=3)
     runs = compare(pairs, ["lca", "bfs"]).query("distance == 5 and length > 0")

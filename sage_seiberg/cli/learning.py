@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sage_seiberg.cli.common import Jobs, Json, Seed, given, load_all, report
+from sage_seiberg.cli.common import Jobs, Json, Seed, check_output, given, load_all, report
 
 _GROUPS = "in-distribution, figure-38, figure-37, figure-37-rank-free"
 
@@ -29,10 +29,9 @@ def dataset(
     as_json: Json = False,
 ) -> None:
     """Draw dual pairs, with their distances, from the duality trees of seed theories."""
-    from sage_seiberg.formats.atomic import destination
     from sage_seiberg.networks.paper.datasets import GROUPS, make_dataset, named_seeds
 
-    destination(output)
+    check_output(output, seeds)
     named: dict[str, Any] = {}
     for argument in seeds:
         found = named_seeds(argument).items() if argument in GROUPS else ()
@@ -65,6 +64,7 @@ def train(
     start: Annotated[str | None, Option(help='A checkpoint to fine-tune, or "shipped".')] = None,
     width: Annotated[int | None, Option(help="Of a new network.")] = None,
     layers: Annotated[int | None, Option(help="Of a new network.")] = None,
+    architecture: Annotated[str | None, Option(help="Of a new dgnn or agnn: aligned, or paper.")] = None,
     device: Annotated[str | None, Option(help="A torch device; by default the GPU if there is one.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
@@ -80,7 +80,7 @@ def train(
     else:
         raise ValueError("dgnn and agnn learn from one file of the dataset command")
     options = given(steps=steps, batch_size=batch_size, rate=rate, start=start, device=device)
-    config = given(width=width, layers=layers)
+    config = given(width=width, layers=layers, architecture=architecture)
     card = train_network(
         network, source, output, seed=seed, progress=sys.stderr.isatty(), config=config, **options
     )
@@ -125,12 +125,10 @@ def classifiers(
     from tqdm import tqdm
 
     from sage_seiberg.analysis.classify import classify
-    from sage_seiberg.formats.atomic import destination
     from sage_seiberg.formats.files import write_text
     from sage_seiberg.learning.classifiers.table import classifier_experiments, classifier_table
 
-    if csv:
-        destination(csv)
+    check_output(csv, [])
     results = classifier_experiments(tasks or None, classify, seed, partial(tqdm, disable=None))
     if csv:
         write_text(csv, results.to_csv(index=False))

@@ -108,7 +108,8 @@ def compare(
     - ``progress`` -- whether to show a progress bar
     - ``n_jobs`` -- processes, as in joblib, whose ``parallel_config`` can also name a Dask cluster
 
-    OUTPUT: the columns ``er_bfs`` and ``er_lca`` are equation (5.14), ``ge`` is (5.15) or (5.16), and
+    OUTPUT: the columns ``er_bfs`` and ``er_lca`` are equation (5.14). The baseline of ``er_bfs`` is the
+    estimate (5.3) and no real search, so ``bfs`` itself scores far above 1. ``ge`` is (5.15) or (5.16), and
     ``complexity`` and ``wandering`` are (7.1). ``extra_moves`` is the path's length less that of LCA's.
     These ratios are missing where the search failed, or the two theories are isomorphic.
 

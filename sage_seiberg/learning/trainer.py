@@ -56,8 +56,9 @@ def train(
     - ``seed`` -- of the random numbers
     - ``device`` -- a torch device; by default the GPU if there is one
     - ``progress`` -- whether to show a progress bar
-    - ``config`` -- for a new network: ``width``, ``convolutions``, ``layers``, ``heads``, ``dropout``, and
-      for the adviser ``eigenvectors``; for the guide, ``width`` and ``layers``
+    - ``config`` -- for a new network, ``width`` and ``layers``. ``"architecture": "paper"`` gives the DGNN or
+      AGNN of the paper's section 4, and so does any size that only they have: ``convolutions``, ``heads``,
+      ``dropout``, and for the adviser ``eigenvectors``.
 
     EXAMPLES::
 

@@ -23,13 +23,13 @@ from sage_seiberg.core.integers import integer
 from sage_seiberg.core.store import Store
 from sage_seiberg.methods.answers import Method, Question
 from sage_seiberg.networks.checkpoints import Location
-from sage_seiberg.networks.paper.terms import Guidance
+from sage_seiberg.networks.paper.terms import NetworkTerms
 from sage_seiberg.search.beam import Front, grow_beam
 from sage_seiberg.search.best_first import grow_best_first
 from sage_seiberg.search.goals import End, reaching
 
 Costs = tuple[float, float, float]
-_GUIDANCE = "lambda_ar", "lambda_dgnn", "lambda_lca", "top_k", "dgnn", "agnn"
+_TERMS = "lambda_ar", "lambda_dgnn", "lambda_lca", "top_k", "dgnn", "agnn"
 
 
 def _setting(name: str, value: Any) -> Any:
@@ -64,8 +64,8 @@ class _Row(Method):
 
     def _decide(self, question: Question) -> tuple[End, str]:
         roots, heuristic = (question.source, question.target), None
-        if terms := {name: value for name, value in vars(self).items() if name in _GUIDANCE}:
-            heuristic = Guidance(*roots, question.budget, **terms)
+        if terms := {name: value for name, value in vars(self).items() if name in _TERMS}:
+            heuristic = NetworkTerms(*roots, question.budget, question.labelled, **terms)
         store = Store(roots, question.labelled)
         return grow_best_first(store, question.budget, (*self._step_costs(), 0.0), heuristic), "best first"
 
@@ -153,15 +153,17 @@ class AGNN(_Row):
     agnn: Location | None = None
 
     def _decide(self, question: Question) -> tuple[End, str]:
-        source, target, budget = question.source, question.target, question.budget
-        score = Guidance(source, target, budget, lambda_ar=1.0, agnn=self.agnn).beam_costs
-        # The adviser reads labels, and its paths can pass two labellings of one quiver. So, as in the
-        # authors' code, only the test for the target is up to relabelling.
-        fronts, goal = [Front(Store([source], labelled=True), 0, score)], reaching(target, question.labelled)
+        source, target, budget, labelled = (
+            question.source,
+            question.target,
+            question.budget,
+            question.labelled,
+        )
+        score = NetworkTerms(source, target, budget, labelled, lambda_ar=1.0, agnn=self.agnn).beam_costs
+        fronts, goal = [Front(Store([source], labelled), 0, score)], reaching(target, labelled)
         budget.charge(1)
-        return grow_beam(
-            fronts, self.width, budget, goal, self.steps, fanout=self.width, cumulative=True
-        ), "beam"
+        end = grow_beam(fronts, self.width, budget, goal, self.steps, fanout=self.width, cumulative=True)
+        return end, "beam"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,17 +46,17 @@ def write(path: Location, kind: str, facts: dict[str, Any], arrays: dict[str, np
         scratch.write_bytes(serialize(arrays, {"sage_seiberg": json.dumps(header)}))
 
 
-def read(path: Location, kind: str) -> Archive:
+def read(path: Location, kind: str, *other_kinds: str) -> Archive:
     """Read an archive, and refuse one that is damaged, or of another kind or version."""
     if not Path(path).is_file():
         raise FileNotFoundError(f"there is no {kind} file at {path}")
     try:
         with safe_open(os.fspath(path), "numpy") as file:
             header = json.loads((file.metadata() or {}).get("sage_seiberg", "{}"))
-            if (header.get("kind"), header.get("version")) != (kind, VERSION):
+            if header.get("kind") not in (kind, *other_kinds) or header.get("version") != VERSION:
                 found = f"{header['kind']}, version {header['version']}" if header else "other data"
                 raise ValueError(f"{path} holds {found}; expected {kind}, version {VERSION}")
-            arrays = file.get_tensors()
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except SafetensorError as error:
         raise ValueError(f"{path} is truncated, or is not a safetensors file ({error})") from error
     if _digest(header["facts"], arrays) != header["sha256"]:
@@ -76,11 +76,15 @@ def save(model: Any, path: Location) -> None:
     write(path, model.kind, model.config, weights)
 
 
-def load(network: Any, path: Location | None = None) -> Any:
-    """The module of class ``network`` that ``save`` wrote, in evaluation mode."""
+def filled(model: Any, weights: dict[str, np.ndarray]) -> Any:
+    """The torch module, with these weights and in evaluation mode."""
     import torch
 
-    config, weights = read(locate(network.kind, path), network.kind)
-    model = network(**config)
     model.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
     return model.eval()
+
+
+def load(network: Any, path: Location | None = None) -> Any:
+    """The module of class ``network`` that ``save`` wrote, in evaluation mode."""
+    config, weights = read(locate(network.kind, path), network.kind)
+    return filled(network(**config), weights)

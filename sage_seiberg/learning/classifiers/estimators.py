@@ -20,18 +20,21 @@ from sage_seiberg.proofs.effort import QUICKLY
 from sage_seiberg.proofs.invariants import Profile, applicable
 
 _NEVER_SEEN = 1e-6  # the likelihood of invariants that a label never had in training
-# These two settle a class outright, so they belong to the exact method.
-_DECISIONS = ("three-node normal form", "mutation type")
+# The keys of the invariants that a classifier weighs. Fitted ones hold their values in this order, so a change needs
+# a new version of the record. The three-node form and the mutation type settle a class, and are left to ``classify``.
+_FINGERPRINT = (
+    *("nodes", "symmetrizer", "components", "rank_gcd", "anomaly_gcd", "frozen_ranks", "two_nodes", "smith"),
+    *("arf", "modular_ranks", "smith_principal", "smith_mesons", "smith_db", "node_gcds"),
+    *("rank_residues", "rank_parity", "modular_components", "markov", "stokes", "stokes_norm", "orbits"),
+)
 _EPOCHS = 30
 _STEPS = (300, 3000)
 
 
 def _fingerprint(theory: Theory) -> Hashable:
     profile = Profile(theory)
-    cheap = (
-        invariant for invariant in applicable(theory.paired) if not invariant.name.startswith(_DECISIONS)
-    )
-    return tuple(profile.value(invariant, QUICKLY.work) for invariant in cheap)
+    invariants = (INVARIANTS[key] for key in _FINGERPRINT)
+    return tuple(profile.value(one, QUICK) for one in invariants if one.any_step or not theory.paired)
 
 
 class _GraphClassifier(ClassifierMixin, BaseEstimator):

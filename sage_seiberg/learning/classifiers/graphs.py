@@ -1,8 +1,8 @@
 """The permutation-invariant network, and the description of a quiver that it reads."""
 
 import math
+import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,17 +10,14 @@ from torch import Tensor, nn
 
 from sage_seiberg.core.theory import Theory
 
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # it calls torch.jit.script
+    from torch_geometric.data import Batch, Data
+    from torch_geometric.nn import global_add_pool, global_max_pool
+    from torch_geometric.utils import scatter
+
 MODULI = (2, 3, 4, 5)
 NODE_FEATURES = 9
 EDGE_FEATURES = 18 + len(MODULI)
-
-
-class Graph(NamedTuple):
-    """One quiver. Each joined pair of nodes gives two edges, so that messages run both ways."""
-
-    nodes: np.ndarray
-    edges: np.ndarray
-    ends: np.ndarray
 
 
 def _logs(values: np.ndarray) -> np.ndarray:
@@ -28,8 +25,11 @@ def _logs(values: np.ndarray) -> np.ndarray:
     return np.array([math.log(x + 1) for x in values.ravel().tolist()]).reshape(values.shape)
 
 
-def describe(theory: Theory) -> Graph:
-    """Return local features of the nodes and arrows. None of them is a mutation invariant."""
+def describe(theory: Theory) -> Data:
+    """Return local features of the nodes and arrows. None of them is a mutation invariant.
+
+    Each joined pair of nodes gives two edges, so that messages run both ways.
+    """
     arrows = theory.arrows
     out = (arrows > 0).astype(float)
     joined = np.maximum(out, out.T)
@@ -63,7 +63,8 @@ def describe(theory: Theory) -> Graph:
         theory.weights == 0,
         _logs(theory.weights),
     ]
-    return Graph(np.array(nodes, dtype=np.float32).T, np.array(edges, dtype=np.float32).T, ends)
+    x, edge_attr = (torch.from_numpy(np.array(rows, dtype=np.float32).T) for rows in (nodes, edges))
+    return Data(x, torch.from_numpy(ends), edge_attr)
 
 
 def _mlp(inputs: int, width: int, outputs: int) -> nn.Module:
@@ -84,7 +85,7 @@ class _Layer(nn.Module):
         normal = self.norm(state)
         own, other = self.send(normal).chunk(2, dim=1)
         messages = (own.index_select(0, ends[0]) + other.index_select(0, ends[1]) + self.edge(edges)).relu()
-        received = torch.zeros_like(state).index_add(0, ends[0], messages)
+        received = scatter(messages, ends[0], dim_size=len(state))
         return state + self.update(torch.cat([normal, received], dim=1))
 
 
@@ -98,17 +99,12 @@ class GraphNetwork(nn.Module):
         self.evidence = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU())
         self.head = _mlp(2 * width, 2 * width, outputs)
 
-    def forward(self, graphs: Sequence[Graph]) -> Tensor:
-        sizes = np.array([len(graph.nodes) for graph in graphs])
-        starts = np.repeat(sizes.cumsum() - sizes, [len(graph.edges) for graph in graphs])
-        ends = torch.from_numpy(np.concatenate([graph.ends for graph in graphs], axis=1) + starts)
-        edges = torch.from_numpy(np.concatenate([graph.edges for graph in graphs]))
-        state = self.embed(torch.from_numpy(np.concatenate([graph.nodes for graph in graphs])))
+    def forward(self, graphs: Sequence[Data]) -> Tensor:
+        batch = Batch.from_data_list(graphs)
+        state = self.embed(batch.x)
         for layer in self.layers:
-            state = layer(state, edges, ends)
+            state = layer(state, batch.edge_attr, batch.edge_index)
         # Sums count motifs and maxima detect them. A mean would dilute them on a larger quiver.
         counted, detected = self.evidence(state).chunk(2, dim=1)
-        lengths = torch.from_numpy(sizes)
-        total = torch.segment_reduce(counted, "sum", lengths=lengths)
-        peak = torch.segment_reduce(detected, "max", lengths=lengths)
+        total, peak = global_add_pool(counted, batch.batch), global_max_pool(detected, batch.batch)
         return self.head(torch.cat([total / 4, peak], dim=1))

@@ -57,6 +57,7 @@ class _Layer(nn.Module):
 
 class GuideNetwork(nn.Module):
     kind = "guide"
+    shapes = (("batch", "nodes", "nodes"),)
 
     def __init__(self, width: int = 64, layers: int = 12) -> None:
         super().__init__()

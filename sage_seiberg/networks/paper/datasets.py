@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ from tqdm import tqdm
 from sage_seiberg.catalogue import names as catalogue
 from sage_seiberg.core.integers import integer
 from sage_seiberg.core.store import Store
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.formats import records
 from sage_seiberg.networks import checkpoints
@@ -74,7 +75,7 @@ def named_seeds(seeds: Seeds) -> dict[str, Theory]:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PairSet:
+class PairSet(Stored):
     r"""
     Dual pairs with their distances, best first moves and splits. :func:`make_dataset` makes one.
 
@@ -93,6 +94,25 @@ class PairSet:
     seeds: dict[str, Theory]
     columns: dict[str, np.ndarray]
     command: str
+    _home = "sage_seiberg.learning"
+
+    def __post_init__(self) -> None:
+        # A data set of release 0.1 knows only the labelled best moves. They do start a path, if not the shortest.
+        self.columns.setdefault("moves_up_to_relabelling", self.columns["moves"])
+
+    def _record(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        seeds = {name: records.to_record(records.Entry(seed)) for name, seed in self.seeds.items()}
+        return {"seeds": seeds, "command": self.command}, self.columns
+
+    @classmethod
+    def _restored(cls, record: Any, version: int) -> Self:
+        facts, columns = record
+        seeds = {name: records.from_record(seed).theory for name, seed in facts["seeds"].items()}
+        return cls(seeds, columns, facts["command"])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Release 0.1 pickled the attributes."""
+        vars(self).update(vars(PairSet(**state)))
 
     def __len__(self) -> int:
         return len(self.columns["seed"])
@@ -114,7 +134,8 @@ class PairSet:
 
             sage: from sage_seiberg.learning import make_dataset
             sage: list(make_dataset("dP0", depth=1).frame())
-            ['seed', 'nodes', 'distance', 'distance_up_to_relabelling', 'best_moves', 'split']
+            ['seed', 'nodes', 'distance', 'distance_up_to_relabelling', 'best_moves',
+             'best_moves_up_to_relabelling', 'split']
         """
         columns = self.columns
         return pd.DataFrame(
@@ -123,6 +144,7 @@ class PairSet:
                 "nodes": np.array([seed.size for seed in self.seeds.values()])[columns["seed"]],
                 **{name: columns[name].astype(int) for name in ("distance", "distance_up_to_relabelling")},
                 "best_moves": columns["moves"][:, 0],
+                "best_moves_up_to_relabelling": columns["moves_up_to_relabelling"][:, 0],
                 "split": pd.Categorical.from_codes(columns["split"], sampling.SPLITS),
             }
         )
@@ -171,8 +193,7 @@ class PairSet:
             sage: PairSet.load(path)
             6 dual pairs from 1 seed
         """
-        seeds = {name: records.to_record(records.Entry(seed)) for name, seed in self.seeds.items()}
-        checkpoints.write(path, "data set", {"seeds": seeds, "command": self.command}, self.columns)
+        checkpoints.write(path, "data set", *self._record())
 
     @staticmethod
     def load(path: checkpoints.Location) -> PairSet:
@@ -187,10 +208,8 @@ class PairSet:
             ...
             FileNotFoundError: there is no data set file at missing.safetensors
         """
-        facts, columns = checkpoints.read(path, "data set")
-        seeds = {name: records.from_record(record).theory for name, record in facts["seeds"].items()}
-        pairs = PairSet(seeds, columns, facts["command"])
-        if (columns["words"].max((1, 2)) >= pairs.frame().nodes).any():
+        pairs = PairSet._restored(checkpoints.read(path, "data set"), PairSet._version)
+        if (pairs.columns["words"].max((1, 2)) >= pairs.frame().nodes).any():
             raise ValueError(f"{path} has a move at a node that its seed lacks")
         return pairs
 

@@ -10,6 +10,7 @@ from sage_seiberg.core.jit import compiled
 
 NODE_FEATURES = 5
 SLOPE = 0.2  # of the tokenizer's LeakyReLU, equation (4.3)
+TOLERANCE = 1e-3  # logarithms of ranks this close count as equal
 _LINEAR = 300.0  # above this, the product of two counts may overflow a float
 
 
@@ -68,6 +69,11 @@ def features(logs: np.ndarray, eigenvectors: int) -> tuple[np.ndarray, np.ndarra
                 for i in range(n):
                     y[i, NODE_FEATURES + k - 1] = vectors[i, k] if skew >= 0 else -vectors[i, k]
     return nodes, arrows
+
+
+def pair_shapes(eigenvectors: int) -> list[tuple[int | str, ...]]:
+    """The shapes of what a network of a pair takes: node features, arrows and hints."""
+    return [(2, "batch", "nodes", NODE_FEATURES + eigenvectors), (2, "batch", "nodes", "nodes"), ("batch", 2)]
 
 
 def action_mask(nodes: np.ndarray) -> np.ndarray:

@@ -1,12 +1,13 @@
 """The Distance and Adviser networks of arXiv:2607.28628, section 4, on dense batches of one size.
 
-These are the definitions that training differentiates. A search runs the same weights through
-``inference``, which has no per-layer overhead and does not import torch.
+Every network of a pair takes the node features, the arrows and the hints of ``alignment.align``. The first two have a
+first axis of length 2, for the quivers and their goals.
 """
 
 from __future__ import annotations
 
 import warnings
+from inspect import signature
 from typing import Any
 
 import torch
@@ -14,7 +15,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sage_seiberg.core.integers import integer
-from sage_seiberg.networks.paper.features import NODE_FEATURES, SLOPE
+from sage_seiberg.networks.paper.aligned import AlignedAdviserNetwork, AlignedDistanceNetwork
+from sage_seiberg.networks.paper.features import NODE_FEATURES, SLOPE, pair_shapes
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # it calls torch.jit.script
     from torch_geometric.nn import DenseGraphConv
@@ -60,12 +62,13 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Attention(width, heads) for _ in range(layers))
 
     def forward(self, x: Tensor, arrows: Tensor) -> Tensor:
+        x, arrows = x.flatten(0, 1), arrows.flatten(0, 1)
         for depth, (convolution, norm) in enumerate(zip(self.convolutions, self.norms, strict=True)):
             update = functional.leaky_relu(norm(convolution(x, arrows.mT)), SLOPE)
             x = x + update if depth else update
         for layer in self.layers:
             x = layer(x)
-        return x
+        return x.unflatten(0, (2, -1))
 
 
 def _head(inputs: int, width: int, dropout: float) -> nn.Sequential:
@@ -83,7 +86,7 @@ def _head(inputs: int, width: int, dropout: float) -> nn.Sequential:
 class DistanceNetwork(nn.Module):
     """The DGNN of section 4.1: how many dualities lie between two quivers."""
 
-    kind = "dgnn"
+    kind, shapes = "dgnn", pair_shapes(0)
 
     def __init__(
         self, width: int = 64, convolutions: int = 3, layers: int = 2, heads: int = 4, dropout: float = 0.0
@@ -94,13 +97,12 @@ class DistanceNetwork(nn.Module):
         self.head = _head(3 * self.config["width"], self.config["width"], float(dropout))
         self.config["dropout"] = float(dropout)
 
-    def forward(self, nodes: Tensor, arrows: Tensor) -> Tensor:
-        """Distances from the first half of the batch to the second, and back: equations (4.6) to (4.8)."""
-        here = self.encoder(nodes[..., :1], arrows)
-        there = here.roll(len(here) // 2, 0)
+    def forward(self, nodes: Tensor, arrows: Tensor, hints: Tensor) -> tuple[Tensor, None]:
+        """Each pair's distance, equations (4.6) to (4.8), and no advice."""
+        here, there = self.encoder(nodes[..., :1], arrows)
         pooled = torch.cat([here.mean(1), there.mean(1), (here - there).abs().mean(1)], -1)
         with torch.autocast(pooled.device.type, enabled=False):  # bfloat16 has too few digits for a distance
-            return functional.softplus(self.head(pooled.float())).squeeze(-1)
+            return functional.softplus(self.head(pooled.float())).squeeze(-1), None
 
 
 class AdviserNetwork(nn.Module):
@@ -122,6 +124,7 @@ class AdviserNetwork(nn.Module):
         width, eigenvectors = self.config["width"], integer(eigenvectors, "eigenvectors")
         if eigenvectors < 0:
             raise ValueError(f"eigenvectors must not be negative, got {eigenvectors}")
+        self.shapes = pair_shapes(eigenvectors)
         self.embed = nn.Linear(NODE_FEATURES + eigenvectors, width)
         # Eigenvectors jump under a duality, so the network starts without them and takes what helps.
         nn.init.zeros_(self.embed.weight[:, NODE_FEATURES:])
@@ -130,12 +133,28 @@ class AdviserNetwork(nn.Module):
         self.head = _head(4 * width + NODE_FEATURES + 1, width, float(dropout))
         self.config.update(eigenvectors=eigenvectors, dropout=float(dropout))
 
-    def forward(self, nodes: Tensor, arrows: Tensor) -> Tensor:
-        """Logits from the first half of the batch to the second, and back: equations (4.13) to (4.16)."""
-        half = len(nodes) // 2
+    def forward(self, nodes: Tensor, arrows: Tensor, hints: Tensor) -> tuple[None, Tensor]:
+        """No distance, and the logits from the quiver and from the goal: equations (4.13) to (4.16)."""
         raw = self.norm(self.embed(nodes))
         deep = self.encoder(raw, arrows)
-        there = deep.roll(half, 0)
-        changed = (arrows.roll(half, 0) - arrows).abs().sum(-1, keepdim=True)
-        parts = [deep, there, there - deep, raw.roll(half, 0) - raw, nodes[..., :NODE_FEATURES], changed]
-        return self.head(torch.cat([part.to(deep.dtype) for part in parts], -1)).squeeze(-1).float()
+        there = deep.flip(0)
+        changed = (arrows.flip(0) - arrows).abs().sum(-1, keepdim=True)
+        parts = [deep, there, there - deep, raw.flip(0) - raw, nodes[..., :NODE_FEATURES], changed]
+        return None, self.head(torch.cat([part.to(deep.dtype) for part in parts], -1)).squeeze(-1).float()
+
+
+ARCHITECTURES = {
+    "aligned": {"dgnn": AlignedDistanceNetwork, "agnn": AlignedAdviserNetwork},
+    "paper": {"dgnn": DistanceNetwork, "agnn": AdviserNetwork},
+}
+
+
+def pair_network(kind: str, architecture: str | None = None, **sizes: Any) -> nn.Module:
+    """A new DGNN or AGNN. A size that only the paper's architecture has asks for that one."""
+    architecture = architecture or ("aligned" if sizes.keys() <= {"width", "layers"} else "paper")
+    if architecture not in ARCHITECTURES:
+        raise ValueError(f"the architectures are {', '.join(ARCHITECTURES)}, not {architecture!r}")
+    module = ARCHITECTURES[architecture][kind]
+    if unknown := sizes.keys() - signature(module).parameters.keys():
+        raise ValueError(f"the {kind} of the {architecture} architecture has no size {min(unknown)!r}")
+    return module(**sizes)

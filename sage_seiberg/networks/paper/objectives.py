@@ -13,13 +13,17 @@ import torch
 from torch import Tensor
 
 from sage_seiberg.networks import checkpoints
+from sage_seiberg.networks.paper.alignment import align
 from sage_seiberg.networks.paper.datasets import PairSet, Quivers
 from sage_seiberg.networks.paper.features import action_mask, features
-from sage_seiberg.networks.paper.models import AdviserNetwork, DistanceNetwork
-from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores, move_sets
+from sage_seiberg.networks.paper.models import pair_network
+from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores, move_sets, up_to_relabelling
 from sage_seiberg.networks.training import tensors
 
-RANK_FREE, SCALED = 0.12, 0.3  # the shares of a batch that lose their ranks, and that have them scaled
+RANK_FREE, SCALED = 0.15, 0.2  # the shares of a batch that lose their ranks, and that have them scaled
+# The share whose labels must be kept. The others may end at any relabelling, and this share of them is shuffled.
+LABELLED, SHUFFLED = 0.15, 0.7
+_BALANCE = 0.4  # a node count's share of the batches goes as this power of its pairs
 _VALIDATION = 6000  # pairs scored at each report
 
 
@@ -32,34 +36,40 @@ def _vary(logs: np.ndarray, rng: np.random.Generator) -> None:
     ranks[:, rng.random(count) < RANK_FREE] = 0
 
 
-class _PairTask:
-    """Batches of one node count, in which every pair is learned in both directions."""
+def _cross_entropy(logits: Tensor, moves: Tensor, allowed: Tensor) -> Tensor:
+    """Equation (4.18), with the label spread over the best first moves, blended with -log P(any of them)."""
+    logs, count = logits.masked_fill(~allowed, -1e4).log_softmax(-1), moves.sum(-1)
+    each = (logs * moves).sum(-1) / count.clamp(min=1)
+    some = logs.masked_fill(~moves, -1e4).logsumexp(-1) * (count > 0)
+    return -(each + some).mean() / 2
 
-    module: Any
+
+class _PairTask:
+    """Batches of one node count. The paper's architecture learns only labelled pairs, as in the paper."""
+
+    kind: str
     steps: int
-    balance: float  # a node count's share of the batches goes as this power of its pairs
-    far: float  # the share that is learned of the pairs further apart than their node count
-    relabelled: float  # the share of a batch that loses its common labels
+    stress: tuple[float, float]  # the weights of the squared error and of the cross entropy
 
     def __init__(self, data: Any, batch_size: int, start: Path | None, config: dict[str, Any]) -> None:
         if not isinstance(data, PairSet | str | PathLike):
-            raise ValueError(f"{self.module.kind} trains on a data set from make_dataset, or on its file")
+            raise ValueError(f"{self.kind} trains on a data set from make_dataset, or on its file")
         pairs = data if isinstance(data, PairSet) else PairSet.load(data)
-        self.model = checkpoints.load(self.module, start) if start else None
-        self.config = (self.model or self.module(**config)).config
+        self.model = self._restored(start) if start else None
+        self.config = (self.model or pair_network(self.kind, **config)).config
+        self.aligned = self.config.get("architecture") == "aligned"
         self.pairs, self.batch_size, self.quivers = pairs, batch_size, Quivers(pairs)
-        self.frame = frame = pairs.frame()
-        kept = (frame.distance <= frame.nodes) | (np.random.default_rng(0).random(len(frame)) < self.far)
-        self.groups = [g.index.to_numpy() for _, g in frame[kept & (frame.split == "train")].groupby("nodes")]
+        frame = pairs.frame()
+        self.groups = [g.index.to_numpy() for _, g in frame[frame.split == "train"].groupby("nodes")]
         held_out = frame[frame.split == "validation"]
         if not self.groups or held_out.empty:
             raise ValueError(f"{pairs} are too few to fill the training and validation splits")
         self.held_out = held_out.sample(min(len(held_out), _VALIDATION), random_state=0)
-        weights = np.array([len(group) for group in self.groups]) ** self.balance
+        weights = np.array([len(group) for group in self.groups]) ** _BALANCE
         self.shares = weights / weights.sum()
         self.gauge = np.array([(1 << np.flatnonzero(seed.weights)).sum() for seed in pairs.seeds.values()])
         self.facts = {
-            "network": self.module.kind,
+            "network": self.kind,
             "data": pairs.command,
             "pairs": len(pairs),
             "data_sha256": hashlib.sha256(pairs.columns["words"].tobytes()).hexdigest(),
@@ -67,70 +77,81 @@ class _PairTask:
             "start": start and str(start),
         }
 
-    def network(self) -> torch.nn.Module:
-        return self.model or self.module(**self.config)
+    def _restored(self, start: Path) -> torch.nn.Module:
+        """The network in a checkpoint. An aligned one has both heads, so either kind can start the other."""
+        config, weights = checkpoints.read(start, "dgnn", "agnn")
+        if config.get("architecture") != "aligned":
+            checkpoints.read(start, self.kind)
+        return checkpoints.filled(pair_network(self.kind, **config), weights)
 
-    def _inputs(self, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return features(logs.reshape(-1, *logs.shape[2:]), self.config.get("eigenvectors", 0))
+    def network(self) -> torch.nn.Module:
+        return self.model or pair_network(self.kind, **self.config)
+
+    def _inputs(
+        self, logs: np.ndarray, labelled: np.ndarray, shuffled: np.ndarray, rng: np.random.Generator
+    ) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+        """A network's arguments, and where each node of the aligned goals was in the data set."""
+        size = logs.shape[-1]
+        order = rng.permutation(size)
+        logs[1, shuffled] = logs[1, shuffled][:, order][:, :, order]
+        nodes, arrows = features(logs.reshape(-1, size, size), self.config.get("eigenvectors", 0))
+        nodes, arrows = nodes.reshape(2, -1, *nodes.shape[1:]), arrows.reshape(logs.shape)
+        hints, images = align(nodes, arrows, labelled)
+        return (nodes, arrows, hints), np.where(shuffled[:, None], order[images], images)
 
     def batch(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-        """Node features, arrows, distances, best moves and allowed moves."""
+        """A network's arguments, and then the distances, the best moves and the allowed moves."""
         rows = rng.choice(self.groups[rng.choice(len(self.groups), p=self.shares)], self.batch_size)
         columns, logs = self.pairs.columns, self.quivers.logs(rows)
-        size = logs.shape[-1]
         _vary(logs, rng)
-        moves = move_sets(columns["moves"][rows].T, size)
-        gauge = move_sets(self.gauge[columns["seed"][[rows, rows]]], size)
-        shuffled, order = rng.random(len(rows)) < self.relabelled, rng.permutation(size)
-        logs[1, shuffled] = logs[1, shuffled][:, order][:, :, order]
-        for marks in moves, gauge:
-            marks[1, shuffled] = marks[1, shuffled][:, order]
-        distance = np.where(shuffled, columns["distance_up_to_relabelling"][rows], columns["distance"][rows])
-        nodes, arrows = self._inputs(logs)
-        moves, gauge = moves.reshape(-1, size), gauge.reshape(-1, size)
-        return (
-            nodes,
-            arrows,
-            np.tile(distance, 2).astype(np.float32),
-            moves,
-            action_mask(nodes) & gauge | moves,
-        )
+        labelled, shuffled, turned = rng.random((3, len(rows))) < [[LABELLED], [SHUFFLED], [0.5]]
+        labelled |= not self.aligned
+        distance = np.where(labelled, columns["distance"][rows], columns["distance_up_to_relabelling"][rows])
+        bits = np.where(labelled, columns["moves"][rows].T, columns["moves_up_to_relabelling"][rows].T)
+        turned &= columns["moves"][rows, 1] != 0  # an irreversible pair has no way back
+        logs[:, turned], bits[:, turned] = logs[::-1, turned], bits[::-1, turned]
+        inputs, images = self._inputs(logs, labelled, shuffled & ~labelled, rng)
+        marks = move_sets(np.stack([bits, self.gauge[columns["seed"][[rows, rows]]]]), logs.shape[-1])
+        marks[:, 1] = np.take_along_axis(marks[:, 1], images[None], 2)
+        moves, gauge = marks
+        return *inputs, distance.astype(np.float32), moves, action_mask(inputs[0]) & gauge | moves
 
-    def _outputs(self, model: Any) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
-        """For the validation pairs, a part at a time: their rows, the sources' features, and the outputs."""
+    def loss(self, model: Any, *batch: Tensor) -> Tensor:
+        """The mean squared error of equation (4.9) and the cross entropy, for the heads that the network has."""
+        *inputs, distance, moves, allowed = batch
+        estimates, logits = model(*inputs)
+        error = 0 if estimates is None else (estimates - distance).square().mean()
+        entropy = 0 if logits is None else _cross_entropy(logits, moves, allowed)
+        return self.stress[0] * error + self.stress[1] * entropy  # type: ignore[return-value]
+
+    def _outputs(self, model: Any) -> Iterator[tuple[Any, np.ndarray, Any]]:
+        """For the validation pairs, a part at a time: their rows, the sources' features, and the outputs.
+
+        An aligned network gets shuffled targets, and is scored up to relabelling.
+        """
+        rng = np.random.default_rng(0)
         for _, part in self.held_out.groupby("nodes"):
-            nodes, arrows = self._inputs(self.quivers.logs(part.index.to_numpy()))
-            yield part, nodes[: len(part)], model(*tensors(model, nodes, arrows))[: len(part)].cpu().numpy()
+            shuffled = np.full(len(part), self.aligned)
+            inputs, _ = self._inputs(self.quivers.logs(part.index.to_numpy()), ~shuffled, shuffled, rng)
+            yield (
+                up_to_relabelling(part) if self.aligned else part,
+                inputs[0][0],
+                model(*tensors(model, *inputs)),
+            )
 
 
 class DistanceTask(_PairTask):
-    """Mean squared error, equation (4.9)."""
-
-    module, steps = DistanceNetwork, 30_000
-    # Far pairs, which the authors leave out, keep the estimate rising with distance on small quivers.
-    balance, far, relabelled = 0.5, 0.5, 0.05
-
-    def loss(self, model: Any, *batch: Tensor) -> Tensor:
-        nodes, arrows, distance, moves, _ = batch
-        return (model(nodes, arrows) - distance)[moves.any(1)].square().mean()
+    kind, steps, stress = "dgnn", 4000, (1.0, 1.0)
 
     def validate(self, model: Any) -> dict[str, float]:
-        return distance_scores((part, estimates) for part, _, estimates in self._outputs(model))
+        return distance_scores((part, found[0].cpu().numpy()) for part, _, found in self._outputs(model))
 
 
 class AdviserTask(_PairTask):
-    """Cross entropy, equation (4.18), with the label spread evenly over all the best first moves."""
-
-    module, steps = AdviserNetwork, 32_000
-    balance, far, relabelled = 0.0, 1.0, 0.1
-
-    def loss(self, model: Any, *batch: Tensor) -> Tensor:
-        nodes, arrows, _, moves, allowed = batch
-        surprisals = -model(nodes, arrows).masked_fill(~allowed, -1e4).log_softmax(1)
-        return ((surprisals * moves).sum(1) / moves.sum(1).clamp(min=1)).mean()
+    kind, steps, stress = "agnn", 14_000, (0.1, 1.0)
 
     def validate(self, model: Any) -> dict[str, float]:
-        outputs = self._outputs(model)
         return adviser_scores(
-            (part, np.where(action_mask(x), -logits, np.inf)) for part, x, logits in outputs
+            (part, np.where(action_mask(nodes), -found[1][0].cpu().numpy(), np.inf))
+            for part, nodes, found in self._outputs(model)
         )

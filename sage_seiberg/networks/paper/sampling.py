@@ -17,15 +17,23 @@ _TENTHS = np.array([0] * 8 + [1, 2], np.int8)
 _PILOT = 48  # sources that estimate how many pairs lie at each distance
 _TARGETS = 6  # drawn for each source and distance, on average
 
-Graph = tuple[np.ndarray, np.ndarray, np.ndarray]  # compressed rows: starts, ends of edges, moves as bits
+Graph = tuple[np.ndarray, np.ndarray]  # compressed rows: where each state's edges start, and their ends
 
 
 @compiled
-def _spread(graph: Graph, source: int, reach: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Breadth-first search: the states in order, and each one's distance and best first moves."""
-    starts, ends, bits = graph
+def _spread(
+    graph: Graph, source: int, children: np.ndarray, reach: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Breadth-first search: the states in order, and each one's distance and best first moves, as bits.
+
+    ``children`` has the state that each move of the source leads to, or a negative number.
+    """
+    starts, ends = graph
     size = len(starts) - 1
     order, distance, first = np.empty(size, np.int32), np.full(size, -1, np.int8), np.zeros(size, np.int32)
+    for move, child in enumerate(children):
+        if child >= 0 and child != source:
+            first[child] |= 1 << move
     order[0], distance[source], head, tail = source, 0, 0, 1
     while head < tail and distance[order[head]] < reach:
         state = order[head]
@@ -35,20 +43,20 @@ def _spread(graph: Graph, source: int, reach: int) -> tuple[np.ndarray, np.ndarr
                 order[tail], distance[end] = end, distance[state] + 1
                 tail += 1
             if distance[end] > distance[state]:
-                first[end] |= first[state] if head else bits[edge]
+                first[end] |= first[state]
         head += 1
     return order[:tail], distance, first
 
 
-def _layers(graph: Graph, source: int, reach: int) -> tuple[np.ndarray, ...]:
+def _layers(graph: Graph, links: np.ndarray, source: int, reach: int) -> tuple[np.ndarray, ...]:
     """The results of ``_spread``, after the place in its order where each distance from 1 starts."""
-    order, distance, first = _spread(graph, source, reach)
+    order, distance, first = _spread(graph, source, links[source], reach)
     return np.searchsorted(distance[order], np.arange(1, reach + 2, dtype=np.int8)), order, distance, first
 
 
-def _graph(size: int, tails: np.ndarray, heads: np.ndarray, bits: np.ndarray) -> Graph:
-    matrix = csr_array((bits, (tails, heads)), shape=(size, size))
-    return matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data.astype(np.int32)
+def _graph(size: int, tails: np.ndarray, heads: np.ndarray) -> Graph:
+    matrix = csr_array((np.ones(len(tails), bool), (tails, heads)), shape=(size, size))
+    return matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)
 
 
 def _scramble(x: np.ndarray) -> np.ndarray:
@@ -113,36 +121,45 @@ def draw(
         links[links[tails, moves], moves] = tails
     tails, moves = np.nonzero(links >= 0)
     heads = links[tails, moves]
-    # Two moves can reach the same child, and then their bits add up.
-    graph = _graph(len(store), tails, heads, 1 << moves)
+    graph = _graph(len(store), tails, heads)
     classes = Store([seed])
     class_of = np.array([classes.add(store.theory(state), -1, -1, 0) for state in range(len(store))])
-    quotient = _graph(len(classes), class_of[tails], class_of[heads], np.ones_like(moves))
+    quotient = _graph(len(classes), class_of[tails], class_of[heads])
+    class_links = np.where(links >= 0, class_of[links], links).astype(np.int32)
+    bits = (1 << np.arange(seed.size)) * seed.reversible
 
     sources = rng.permutation(np.union1d(tails, [0]))[: max(_PILOT, pairs // _TARGETS)]
-    typical = np.mean([np.diff(_layers(graph, source, reach)[0]) for source in sources[:_PILOT]], 0)
+    typical = np.mean([np.diff(_layers(graph, links, source, reach)[0]) for source in sources[:_PILOT]], 0)
     chances = np.minimum(1, 1.3 * pairs / np.maximum(typical * len(sources), 1))
     found = []
     for source in sources:
-        starts, order, distance, first = _layers(graph, source, reach)
+        starts, order, distance, first = _layers(graph, links, source, reach)
         sizes = np.diff(starts)
         layers = zip(starts, sizes, rng.binomial(sizes, chances), strict=False)
         targets = order[np.concatenate([at + rng.choice(size, k, replace=False) for at, size, k in layers])]
         if along_paths and seed.reversible:
             targets = _slide(links, distance, targets, rng)
-        back = _nearer(links, distance, targets) @ (1 << np.arange(seed.size))
-        relabelled = _spread(quotient, class_of[source], reach)[1][class_of[targets]]
-        columns = np.full(len(targets), source), targets, first[targets], back * seed.reversible
-        found.append(np.column_stack([*columns, distance[targets], relabelled]))
+        _, class_distance, class_first = _spread(quotient, class_of[source], class_links[source], reach)
+        ends, children = class_of[targets], class_links[targets]
+        class_back = (children >= 0) & (class_distance[children] == class_distance[ends, None] - 1)
+        columns = [np.full(len(targets), source), targets]
+        columns += [first[targets], _nearer(links, distance, targets) @ bits, distance[targets]]
+        columns += [
+            class_first[ends],
+            (class_back & (class_distance[children] >= 0)) @ bits,
+            class_distance[ends],
+        ]
+        found.append(np.column_stack(columns))
     table = np.concatenate(found)
     if seed.reversible:
-        table = np.where(table[:, :1] > table[:, 1:2], table[:, [1, 0, 3, 2, 4, 5]], table)
+        table = np.where(table[:, :1] > table[:, 1:2], table[:, [1, 0, 3, 2, 4, 6, 5, 7]], table)
     table = rng.permutation(table[np.unique(table[:, 0] * len(store) + table[:, 1], return_index=True)[1]])
     table = np.concatenate([table[table[:, 4] == d][:pairs] for d in range(1, reach + 1)])
     return {
         "words": _words(store, table[:, :2], depth),
         "moves": table[:, 2:4].astype(np.int32),
         "distance": table[:, 4].astype(np.int8),
-        "distance_up_to_relabelling": table[:, 5].astype(np.int8),
+        "moves_up_to_relabelling": table[:, 5:7].astype(np.int32),
+        "distance_up_to_relabelling": table[:, 7].astype(np.int8),
         "split": _splits(store, table[:, :2]),
     }

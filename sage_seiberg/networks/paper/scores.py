@@ -1,4 +1,4 @@
-"""The networks' scores, as the paper takes them: shared labels, labelled distance, one recorded move."""
+"""The networks' scores, as the paper takes them: against one recorded move, and on near pairs."""
 
 from __future__ import annotations
 
@@ -14,6 +14,11 @@ Parts = Iterable[tuple[pd.DataFrame, np.ndarray]]
 def move_sets(bits: np.ndarray, size: int) -> np.ndarray:
     """Bit masks of moves, as a last axis of booleans."""
     return (bits[..., None] >> np.arange(size) & 1).astype(bool)
+
+
+def up_to_relabelling(part: pd.DataFrame) -> pd.DataFrame:
+    """The rows, with the distances and best moves of paths that may end at any relabelling of the target."""
+    return part.assign(distance=part.distance_up_to_relabelling, best_moves=part.best_moves_up_to_relabelling)
 
 
 def recorded_moves(part: pd.DataFrame, size: int) -> np.ndarray:
@@ -34,7 +39,8 @@ def adviser_scores(parts: Parts) -> dict[str, float]:
     for part, costs in parts:
         # A fixed random order breaks ties, as the lowest index would favour the recorded move.
         order = np.lexsort([np.random.default_rng(0).random(costs.shape), costs])
-        places += (order == recorded_moves(part, costs.shape[1])[:, None]).argmax(1).tolist()
-        best += (part.best_moves.to_numpy() >> order[:, 0] & 1).tolist()
+        apart = part.best_moves.to_numpy() != 0  # isomorphic quivers need no move
+        places += (order == recorded_moves(part, costs.shape[1])[:, None]).argmax(1)[apart].tolist()
+        best += (part.best_moves.to_numpy() >> order[:, 0] & 1)[apart].tolist()
     tops = {f"top_{k}": float(np.mean(np.less(places, k))) for k in (1, 2, 3)}
     return tops | {"top_1_any_best": float(np.mean(best))}

@@ -8,17 +8,45 @@ import numpy as np
 
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.networks import runtime
 from sage_seiberg.networks.checkpoints import Location
-from sage_seiberg.networks.paper import inference
+from sage_seiberg.networks.paper.alignment import align
+from sage_seiberg.networks.paper.features import action_mask, features
 from sage_seiberg.search.budget import Budget
 
-_BATCH = 1 << 18  # matrix entries scored between two looks at the clock
+_BATCH = 1 << 17  # matrix entries scored between two looks at the clock
+LEAST_PROBABILITY = 1e-12  # so that a wrong adviser makes a move dear, and never impossible
 # Far from its training data the adviser is confidently wrong, and A* would try every cheaper word before the
-# right move. So no move counts as less likely than 1 in 100.
+# right move. So in its costs no move counts as less likely than 1 in 100.
 _MOST_SURPRISAL = math.log(100)
 
 
-class Guidance:
+class Toward:
+    """A DGNN or an AGNN, bound to a goal. Its methods take a batch of quivers, as ``Store.logs`` gives them."""
+
+    def __init__(self, network: runtime.Network, goal: np.ndarray, labelled: bool) -> None:
+        self._network, self._labelled = network, labelled
+        self._eigenvectors = network.config.get("eigenvectors", 0)
+        self._goal = features(goal, self._eigenvectors)
+
+    def _inputs(self, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        both = zip(features(logs, self._eigenvectors), self._goal, strict=True)
+        nodes, arrows = (np.array([ours, goal.repeat(len(logs), 0)]) for ours, goal in both)
+        return nodes, arrows, align(nodes, arrows, np.full(len(logs), self._labelled))[0]
+
+    def distances(self, logs: np.ndarray) -> np.ndarray:
+        """The DGNN's estimate of each quiver's distance from the goal."""
+        return self._network(*self._inputs(logs))[0]
+
+    def surprisals(self, logs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The AGNN's -log P of equation (4.17), for each quiver and node; inf at a frozen node, of weight 0."""
+        inputs, free = self._inputs(logs), weights != 0
+        logits = np.where(action_mask(inputs[0][0]) & free, self._network(*inputs)[-1][0], -1e4).astype(float)
+        costs = np.logaddexp.reduce(logits, 1, keepdims=True) - logits
+        return np.where(free, np.minimum(costs, -math.log(LEAST_PROBABILITY)), np.inf)
+
+
+class NetworkTerms:
     """The networks, bound to one pair. Side 0 heads for the target, and side 1 for the source.
 
     A network whose weight is zero is not loaded.
@@ -29,6 +57,7 @@ class Guidance:
         source: Theory,
         target: Theory,
         budget: Budget,
+        labelled: bool = False,
         *,
         lambda_ar: float = 0.0,
         lambda_dgnn: float = 0.0,
@@ -41,16 +70,17 @@ class Guidance:
         self._lambda_ar, self._lambda_dgnn, self._lambda_lca = lambda_ar, lambda_dgnn, lambda_lca
         goals = [Store([goal]).logs(np.array([0])) for goal in (target, source)]
         self._astray = 2 * np.max(goals) + math.log(2**64)
-        self._advisers, self._distances = [], []
-        if lambda_ar or top_k:
-            self._advisers = list(map(inference.load(inference.Adviser, agnn).toward, goals))
-        if lambda_dgnn:
-            self._distances = list(map(inference.load(inference.Distances, dgnn).toward, goals))
+
+        def bound(kind: str, path: Location | None) -> list[Toward]:
+            network = runtime.load(kind, path)
+            return [Toward(network, goal, labelled) for goal in goals]
+
+        self._advisers = bound("agnn", agnn) if lambda_ar or top_k else []
+        self._distances = bound("dgnn", dgnn) if lambda_dgnn else []
 
     def surprisals(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
         """-log P(D_k | Q, goal) for each state and node: the step of equation (5.6)."""
-        logits = self._advisers[side](store.logs(states))
-        return inference.surprisals(logits, self._roots[side].weights)
+        return self._advisers[side].surprisals(store.logs(states), self._roots[side].weights)
 
     def beam_costs(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
         """The surprisals, but inf for a state far larger than both ends.
@@ -80,7 +110,9 @@ class Guidance:
                 if start and self._budget.spent:
                     break
                 batch = slice(start, start + step)
-                estimates[batch] = self._lambda_dgnn * self._distances[side](store.logs(states[batch]))
+                estimates[batch] = self._lambda_dgnn * self._distances[side].distances(
+                    store.logs(states[batch])
+                )
         if self._lambda_lca:
             sizes = np.array([math.log(store.theory(state).complexity or 1) for state in states])
             estimates += self._lambda_lca * np.exp(np.minimum(sizes - math.log(root.complexity or 1), 600))
