@@ -1,6 +1,7 @@
 """The second paper's data and models, and the graph classifiers."""
 
 import pickle
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +14,7 @@ from sklearn.model_selection import cross_val_score
 from sage_seiberg.analysis.classify import classify
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.face import sage_loader
 from sage_seiberg.learning import (
     MatrixFeatures,
     PairClassifier,
@@ -122,6 +124,28 @@ def test_the_network_ignores_the_order_of_nodes_and_the_rest_of_the_batch():
 def test_unseen_depths_are_classified(model, invariants):
     copy = pickle.loads(pickle.dumps(model)).set_params(invariants=invariants)
     assert copy.score(*trees("Q4 Q5 Q6", 6, 5)) > 0.95
+
+
+def test_classifiers_of_version_1_predict_the_same_and_are_stored_again_as_records(root):
+    sage_loader.load()
+    from sage.misc.persist import load
+
+    stored = load(str(root / "tests/files/classifiers-v1.sobj"))
+    models, probe, predicted = stored["models"], stored["probe"], stored["predicted"]
+    examples = {"quiver": probe, "pair": [(probe[0], quiver) for quiver in probe]}
+    for name, data in examples.items():
+        again = pickle.dumps(models[name], 0)
+        assert set(re.findall(rb"(?:sage_seiberg|torch)(?:\.\w+)+", again)) == {
+            b"sage_seiberg.core.stored",
+            b"sage_seiberg.learning",
+        }
+        for model in models[name], pickle.loads(again):
+            np.testing.assert_allclose(model.predict_proba(data), predicted[name], rtol=1e-4)
+    assert models["cnn"].predict(probe).tolist() == predicted["cnn"]
+
+
+def test_an_unfitted_classifier_pickles():
+    assert pickle.loads(pickle.dumps(PairClassifier(width=5))).get_params()["width"] == 5
 
 
 def test_any_size_of_quiver_or_entry_gets_a_prediction(model):

@@ -1,5 +1,8 @@
 """Data sets: their labels against an independent search, their splits, and their files."""
 
+import pickle
+import re
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -92,6 +95,18 @@ def test_a_file_keeps_huge_ranks_frozen_nodes_and_names(tmp_path):
     assert loaded.seeds == seeds
     assert loaded.frame().equals(pairs.frame())
     assert [loaded.pair(row) for row in range(len(pairs))] == [pairs.pair(row) for row in range(len(pairs))]
+
+
+def test_a_pickle_holds_a_record_and_names_no_module_that_may_move():
+    pairs = make_dataset(["dP1", "B3"], pairs=3, depth=2)
+    stored = pickle.dumps(pairs, 0)
+    assert set(re.findall(rb"sage_seiberg(?:\.\w+)+", stored)) == {
+        b"sage_seiberg.core.stored",
+        b"sage_seiberg.learning",
+    }
+    loaded = pickle.loads(stored)
+    assert loaded.seeds == pairs.seeds
+    assert loaded.frame().equals(pairs.frame())
 
 
 def test_batches_hold_the_pairs_in_the_order_asked():

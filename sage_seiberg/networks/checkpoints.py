@@ -80,7 +80,7 @@ def filled(model: Any, weights: dict[str, np.ndarray]) -> Any:
     """The torch module, with these weights and in evaluation mode."""
     import torch
 
-    model.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+    model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return model.eval()
 
 

@@ -12,12 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
 from sage_seiberg.catalogue.families import at_least
+from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning.classifiers import fitting
 from sage_seiberg.learning.classifiers.graphs import GraphNetwork, describe
 from sage_seiberg.learning.classifiers.inputs import Example, as_examples, encode_labels
-from sage_seiberg.proofs.effort import QUICKLY
-from sage_seiberg.proofs.invariants import Profile, applicable
+from sage_seiberg.networks.checkpoints import filled
+from sage_seiberg.proofs.invariants import INVARIANTS, Profile
 
 _NEVER_SEEN = 1e-6  # the likelihood of invariants that a label never had in training
 # The keys of the invariants that a classifier weighs. Fitted ones hold their values in this order, so a change needs
@@ -27,6 +28,7 @@ _FINGERPRINT = (
     *("arf", "modular_ranks", "smith_principal", "smith_mesons", "smith_db", "node_gcds"),
     *("rank_residues", "rank_parity", "modular_components", "markov", "stokes", "stokes_norm", "orbits"),
 )
+_WORK = 4 * 10**6  # an invariant that costs more is left out; this too is part of the record
 _EPOCHS = 30
 _STEPS = (300, 3000)
 
@@ -34,10 +36,10 @@ _STEPS = (300, 3000)
 def _fingerprint(theory: Theory) -> Hashable:
     profile = Profile(theory)
     invariants = (INVARIANTS[key] for key in _FINGERPRINT)
-    return tuple(profile.value(one, QUICK) for one in invariants if one.any_step or not theory.paired)
+    return tuple(profile.value(one, _WORK) for one in invariants if one.any_step or not theory.paired)
 
 
-class _GraphClassifier(ClassifierMixin, BaseEstimator):
+class _GraphClassifier(Stored, ClassifierMixin, BaseEstimator):
     """
     A network's opinion, times the likelihood of the example's mutation invariants under each label.
 
@@ -46,6 +48,7 @@ class _GraphClassifier(ClassifierMixin, BaseEstimator):
     """
 
     _arity: int
+    _home = "sage_seiberg.learning"
 
     def __init__(
         self,
@@ -60,6 +63,23 @@ class _GraphClassifier(ClassifierMixin, BaseEstimator):
         self.layers = layers
         self.steps = steps
         self.seed = seed
+
+    def _record(self) -> dict[str, Any]:
+        record = dict(vars(self))
+        if "network_" in record:
+            weights = {name: tensor.numpy() for name, tensor in self.network_.state_dict().items()}
+            outputs, width = len(weights["head.2.bias"]), len(weights["embed.bias"])
+            record["network_"] = (width, len(self.network_.layers), outputs), weights
+        return record
+
+    @classmethod
+    def _restored(cls, record: dict[str, Any], version: int) -> Self:
+        restored = super()._restored(record, version)
+        if "network_" in record:
+            sizes, weights = record["network_"]
+            with torch.random.fork_rng(devices=[]):
+                restored.network_ = filled(GraphNetwork(*sizes), weights)
+        return restored
 
     def _tokens(self, theories: list[Theory], indices: np.ndarray) -> list[Hashable]:
         """Return each quiver's invariants, or for a pair whether they agree."""
