@@ -15,8 +15,7 @@ from sage_seiberg.catalogue import names as catalogue
 from sage_seiberg.core.integers import integer
 from sage_seiberg.learning import figures
 from sage_seiberg.learning.diagnostics import diagnose
-from sage_seiberg.learning.metrics import MAX_STATES, compare, summarize
-from sage_seiberg.methods.table1 import TABLE_1
+from sage_seiberg.learning.metrics import COMPARED, MAX_STATES, compare, summarize
 from sage_seiberg.networks.checkpoints import Location
 from sage_seiberg.networks.paper.datasets import GROUPS, PairSet, make_dataset, named_seeds
 
@@ -122,7 +121,7 @@ def evaluate(
         searched = pairs.sample(each, seed=seed)
         for labels, relabelled in LABELS.items():
             scores[group, labels], rows = diagnose(pairs, relabelled, checkpoints, seed)
-            runs = compare(searched, list(TABLE_1), relabelled, checkpoints, **options)
+            runs = compare(searched, ("bfs", *COMPARED), relabelled, checkpoints, **options)
             all_runs.append(runs.assign(group=group, labels=labels))
             drawn = {
                 "success": figures.success_maps(runs),
