@@ -1,0 +1,215 @@
+"""Reddening sequences: words after which every c-vector is negative.
+
+No one method finds them all, so these take turns, with more effort in each round.
+
+- *Sweeping* mutates a product of two trees, level by level.
+- *Peeling* finds a node that the others can turn into a sink or a source, and leaves a quiver without that node.
+- A quiver with several strong components has the sequences of its components, sinks first.
+- Greedy green walks do most small quivers, and the squids.
+- *Tidying* anneals the quiver. A sequence of the tidy quiver, conjugated by the way there, is one of ours.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.anneal import anneal
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.energy import Energy
+from sage_seiberg.search.greedy import descend
+from sage_seiberg.search.green import LARGEST, Rule, transport, walk
+from sage_seiberg.search.layers import levels
+
+SWEEP = Rule(turns=1)
+GREEDY = (
+    Rule(to_green=1, length=-0.1, multiple=9, noise=0.01),
+    Rule(to_green=1, length=0.1, multiple=9, noise=0.01),
+    Rule(to_green=1, mess=0.3, length=-0.1, multiple=9, noise=0.5),
+)
+_OPENING = Rule(mess=0.1, greenness=1)
+_STEPS, _PATIENCE = 30, 100  # in the first round: moves to open a node, and failures in a row
+_FAILURE = 1.0  # the arrows that one failure counts as, in choosing a node to peel
+_TIDINESS = (Energy(1.0, 0.0, 0.0), Energy(1.0, 0.1, 0.0), Energy(1.5, -0.04, 0.0))
+_TEMPERATURES = (0.5, 0.15)
+_LAST_DOUBLING = 8
+
+
+class Reddening(NamedTuple):
+    """After ``word``, node ``permutation[i]`` has the c-vector -e_i, and stands in the quiver where i stood."""
+
+    word: list[int]
+    permutation: list[int]
+
+
+def mutable_quiver(theory: Theory) -> Theory:
+    """Return the quiver on the gauge nodes, of which there must be one, without ranks and vector-like pairs."""
+    part = theory.permuted(theory.gauge) if theory.has_frozen else theory
+    part = part.with_ranks(None) if part.ranked else part
+    return part.without_pairs() if part.paired else part
+
+
+def reduced(word: Iterable[int]) -> list[int]:
+    """Return ``word`` without the moves that the next one undoes."""
+    kept: list[int] = []
+    for k in word:
+        kept.pop() if kept and kept[-1] == k else kept.append(k)
+    return kept
+
+
+def checked(quiver: Theory, word: Sequence[int], budget: Budget) -> Reddening | None:
+    """Replay ``word``, and return it with its permutation if it is a reddening sequence."""
+    # A positive row ends negative just when all do. At the end the C-matrix only permutes and negates its entries.
+    end = transport(quiver, word, np.arange(1, quiver.size + 1)[None], budget)
+    if end is None or end.rows.max() >= 0:
+        return None
+    return Reddening(list(word), np.argsort(-end.rows[0]).tolist())
+
+
+def strong_components(a: np.ndarray) -> list[np.ndarray]:
+    """Return the strong components. No arrow leads from one to a later one."""
+    reach = (a != 0) | np.identity(len(a), bool)
+    for k in range(len(a)):
+        reach[reach[:, k]] |= reach[k]
+    firsts = (reach & reach.T).argmax(1)
+    return [np.flatnonzero(firsts == k) for k in sorted(set(firsts.tolist()), key=lambda k: reach[k].sum())]
+
+
+def bundle_limit(quiver: Theory, effort: int) -> int:
+    """Return the number of arrows in a bundle at which a green walk is taken to have lost its way."""
+    return int(quiver.matrix.max() + 2) ** (1 + effort // 3) << min(effort, _LAST_DOUBLING)
+
+
+def green_words(quiver: Theory, effort: int, budget: Budget, rng: np.random.Generator) -> Iterator[list[int]]:
+    """Yield the maximal green sequences that sweeps and greedy walks find."""
+    if quiver.matrix.max() > LARGEST:
+        return
+    size, level = quiver.size, levels(quiver.matrix)
+    sweeps = [] if level is None else [(SWEEP, level / 2), (SWEEP, -level / 2)]
+    for rule, turns in sweeps + [(rule, None) for rule in GREEDY]:
+        steps, limit = size * (size + 8 << min(effort, 2)), bundle_limit(quiver, effort)
+        row = np.ones(size, np.int64)
+        if word := walk(quiver.matrix, quiver.weights, row, rule, steps, limit, budget, rng, turns=turns):
+            yield word
+
+
+def tidied(quiver: Theory, effort: int, budget: Budget, rng: np.random.Generator) -> list[int]:
+    """Return a word to a quiver with few arrows."""
+    low, word = descend(quiver, budget.portion(1000 << min(effort, _LAST_DOUBLING)))
+    if effort and not low.large:
+        steps = 100 * low.size << min(effort, _LAST_DOUBLING)
+        energy = _TIDINESS[(effort - 1) % len(_TIDINESS)]
+        word += anneal(low, budget, False, energy, _TEMPERATURES, steps, rng).tolist()
+    return word
+
+
+class _Reduction:
+    """A sequence of the whole is ``before``, one of ``core`` (on ``nodes``), and ``after`` reversed and permuted."""
+
+    def __init__(self, quiver: Theory, budget: Budget, rng: np.random.Generator) -> None:
+        self.core, self.nodes, self.size = quiver, np.arange(quiver.size), quiver.size
+        self.budget, self.rng = budget, rng
+        self.before: list[int] = []
+        self.after: list[int] = []
+
+    def whole(self, inner: Sequence[int]) -> list[int] | None:
+        """Return the sequence of the whole, given one of the core."""
+        found = checked(self.core, inner, self.budget)
+        if found is None:
+            return None
+        image = np.arange(self.size)
+        image[self.nodes] = self.nodes[found.permutation]
+        return reduced(self.before + self.nodes[inner].tolist() + image[self.after[::-1]].tolist())
+
+    def tidy(self, effort: int) -> None:
+        path = tidied(self.core, effort, self.budget, self.rng)
+        self.core, moves = self.core.dualize(path), self.nodes[path].tolist()
+        self.before += moves
+        self.after += moves
+
+    def peel(self, effort: int) -> None:
+        """Take nodes from the core, until too many tries in a row have failed."""
+        if self.core.matrix.max() > LARGEST:
+            return
+        a, weights, limit = self.core.matrix.copy(), self.core.weights, bundle_limit(self.core, effort + 1)
+        against = np.array(
+            [a.sum(1), a.sum(0)], float
+        )  # arrows that keep each node from being a sink, or a source
+        failures, patience, left = np.zeros(against.shape), 0, self.core.size
+        while left > 1 and patience < min(_PATIENCE, 2 * left) * (effort + 1) and not self.budget.spent:
+            costs = against + 0.1 * against.sum(0) + _FAILURE * failures
+            is_source, node = divmod(int(costs.argmin()), len(a))
+            path: list[int] | None = []
+            if against[is_source, node]:
+                rest = np.array(a.T if is_source else a, order="C")
+                row = (rest[node] - rest[:, node]) // weights[node]
+                rest[node] = rest[:, node] = 0
+                rule = _OPENING._replace(noise=0.3 + 0.4 * min(effort + failures[is_source, node], 8))
+                path = walk(rest, weights, row, rule, _STEPS << min(effort, 4), limit, self.budget, self.rng)
+            if path is None:
+                failures[is_source, node] += 1
+                patience += 1
+                continue
+            (self.after if is_source else self.before).extend(self.nodes[[*path, node, *path[::-1]]].tolist())
+            against -= a[:, node], a[node]
+            failures[:, a[node] + a[:, node] > 0] = a[node] = a[:, node] = patience = 0
+            against[:, node], left = np.inf, left - 1
+        kept = np.flatnonzero(against[0] < np.inf)
+        self.core, self.nodes = self.core.permuted(kept), self.nodes[kept]
+
+    def walked(self, effort: int) -> list[int] | None:
+        inner = next(green_words(self.core, effort, self.budget, self.rng), None)
+        return inner and self.whole(inner)
+
+
+def _search(
+    quiver: Theory, budget: Budget, rng: np.random.Generator, efforts: Iterable[int]
+) -> list[int] | None:
+    # Peeling can spoil a product, so one copy stays whole.
+    intact, peeled = _Reduction(quiver, budget, rng), _Reduction(quiver, budget, rng)
+    for effort in efforts:
+        if budget.spent:
+            break
+        budget.charge(1)
+        if effort:
+            intact.tidy(effort)
+        if word := intact.walked(effort):
+            return word
+        peeled.peel(effort)
+        if peeled.core.size > 1:
+            peeled.tidy(effort)
+            peeled.peel(effort)
+        if (peeled.core.size < quiver.size or not effort) and (word := peeled.walked(effort)):
+            return word
+        parts = strong_components(peeled.core.matrix)
+        if len(parts) > 1:
+            inner: list[int] = []
+            for part in parts:
+                if not (word := _search(peeled.core.permuted(part), budget, rng, range(effort + 2))):
+                    break
+                inner += part[word].tolist()
+            else:
+                return peeled.whole(inner)
+    return None
+
+
+def reddening(quiver: Theory, budget: Budget, rounds: int | None = None) -> Reddening | None:
+    """Return a replayed reddening sequence, or ``None`` when the budget or the rounds run out.
+
+    ``quiver`` is from :func:`mutable_quiver`. With no sequence to find, the search uses all that it is given.
+    """
+    word = _search(
+        quiver, budget, np.random.default_rng(budget.seed), count() if rounds is None else range(rounds)
+    )
+    return None if word is None else checked(quiver, word, budget)
+
+
+def height(quiver: Theory, found: Reddening, rows: np.ndarray, budget: Budget) -> np.ndarray | None:
+    """Return the f-vector of each nonnegative row. Those of the identity matrix make up the F-matrix."""
+    end = transport(quiver, found.word, rows, budget)
+    start = end and transport(quiver.sibling(end.matrix), found.word[::-1], end.rows, budget, heights=True)
+    return start and start.heights
