@@ -21,6 +21,8 @@ class Entry(NamedTuple):
     theory: Theory
     labels: tuple[Hashable, ...] | None = None
     name: str | None = None
+    lineage: Any = None  # where the superpotential comes from
+    linear: Any = None  # ranks that are linear in symbols
 
     @property
     def nodes(self) -> tuple[Hashable, ...]:
