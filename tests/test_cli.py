@@ -1,6 +1,7 @@
 """The command line's answers, exit codes and imports."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -98,6 +99,25 @@ def test_an_error_exits_with_2_and_names_its_cause(run, line, cause):
 def test_a_crash_is_not_reported_as_not_dual(run, monkeypatch):
     monkeypatch.setattr("sage_seiberg.methods.solve.solve", None)
     assert run("path dP0 dP0")[0] == 2
+
+
+@pytest.mark.parametrize("error", [EOFError, SystemExit(1), MemoryError])
+def test_only_a_proof_exits_with_1(run, monkeypatch, error):
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr("sage_seiberg.methods.solve.solve", fail)
+    assert run("path dP0 dP0")[0] == 2
+
+
+@pytest.mark.parametrize("line", ["--help", "convert dP0", "convert A200"])
+def test_a_closed_pipe_has_the_shells_exit_code(line):
+    read, write = os.pipe()
+    os.close(read)
+    command = [sys.executable, "-m", "sage_seiberg.cli", *line.split()]
+    done = subprocess.run(command, stdout=write, stderr=subprocess.PIPE)
+    os.close(write)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_a_false_certificate_has_its_own_exit_code(run, root):

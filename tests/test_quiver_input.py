@@ -1,7 +1,12 @@
 """What users hand in: Sage's objects with their traps, NumPy, Sage numbers, and mistakes."""
 
+import warnings
+
+import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
 from sage_seiberg import ForbiddenMove, SeibergQuiver, theories
 from sage_seiberg.all import (
@@ -9,6 +14,7 @@ from sage_seiberg.all import (
     QQ,
     RR,
     ZZ,
+    CartanType,
     ClusterQuiver,
     ClusterSeed,
     DiGraph,
@@ -148,7 +154,110 @@ def test_sage_and_numpy_numbers_work_at_every_entry():
     assert quiver.mutation_class(ZZ(2), max_states=ZZ(10), timeout=QQ(5))[ZZ(1)].ranks()[0] == 2**63
 
 
+@pytest.mark.parametrize(
+    "frozen",
+    [
+        [False, False, True],
+        np.array([0, 0, 1]) > 0,
+        (0, 0, 1),
+        {0: False, 2: True},
+        pd.Series([True, False, False], index=[2, 1, 0]),
+        pd.Series([1, 0, 0], index=[2, 1, 0]),
+        pd.Series([2]),
+        pd.Index([2]),
+        {2},
+        2,
+    ],
+)
+def test_a_mask_freezes_the_nodes_that_it_marks(frozen):
+    assert SeibergQuiver(DP0, frozen=frozen).frozen_vertices() == [2]
+
+
+def test_pandas_objects_are_read_by_their_index():
+    ranks = pd.Series([3, 1, 2], index=[2, 0, 1])
+    assert list(SeibergQuiver(DP0, ranks).ranks()) == [1, 2, 3]
+    frame = pd.DataFrame(P, index=list("abc"), columns=list("abc"))
+    expected = SeibergQuiver(P, [1, 2, 3]).relabel("abc")
+    assert SeibergQuiver(frame[["c", "a", "b"]], ranks.rename(dict(enumerate("abc")))) == expected
+    assert SeibergQuiver(frame.reset_index(drop=True), pd.Series([1, 2, 3])) == expected
+    assert SeibergQuiver(frame[["c", "b"]]).frozen_vertices() == ["a"]
+    assert SeibergQuiver(pd.DataFrame(P).rename(columns=str).iloc[:, ::-1]) == SeibergQuiver(P)
+    assert SeibergQuiver(sparse.csr_array(P)) == SeibergQuiver(P)
+
+
+def test_networkx_graphs_bring_their_weights_ranks_and_frozen_nodes():
+    graph = nx.MultiDiGraph([("b", "c"), ("b", "c"), ("a", "b", {"weight": 3, "colour": "red"})])
+    nx.set_node_attributes(graph, {"a": 1, "b": 2, "c": 3}, "rank")
+    graph.nodes["c"]["frozen"] = True
+    expected = SeibergQuiver(DiGraph([("a", "b", 3), ("b", "c", 2)]), [1, 2, 3], ["c"])
+    assert SeibergQuiver(graph) == expected
+
+
+def test_cartan_types_give_quivers_of_their_type():
+    for name in ["A", 1], ["B", 3], ["C", 3], ["E", 7], ["G", 2], [["A", 2], ["B", 2]]:
+        assert SeibergQuiver(CartanType(name)) == SeibergQuiver(name)
+    for name, same in (
+        (["D", 5, 1], ["D", 5, 1]),
+        (["A", 2, 1], ["A", [2, 1], 1]),
+        (["C", 3, 1], ["CC", 3, 1]),
+    ):
+        assert SeibergQuiver(CartanType(name)).is_dual_to(same) is True
+    assert SeibergQuiver(CartanType(["B", 3]).dynkin_diagram()).is_dual_to(["B", 3]) is True
+    assert SeibergQuiver(["GR", [2, 4]]) == SeibergQuiver(["A", 1])
+
+
+def test_half_arrows_between_frozen_nodes_are_dropped_like_whole_ones():
+    half = QQ(1) / 2
+    rows = [[0, 1, -1], [-1, 0, half], [1, -half, 0]]
+    graph = DiGraph([(0, 1, 1), (2, 0, 1), (1, 2, half)])
+    for data in rows, matrix(QQ, rows), np.array(rows, float), graph:
+        assert SeibergQuiver(data, frozen=[1, 2]) == SeibergQuiver([[0], [-1], [1]])
+        with pytest.raises(ValueError, match="half-arrows"):
+            SeibergQuiver(data, frozen=[1])
+
+
+def test_a_seed_of_a_cluster_algebra_keeps_its_coefficients():
+    from sage.algebras.cluster_algebra import ClusterAlgebra
+
+    algebra = ClusterAlgebra(["B", 3], principal_coefficients=True)
+    seed = algebra.initial_seed()
+    seed.mutate([0, 1, 2, 1], mutating_F=False)
+    assert SeibergQuiver(seed).b_matrix() == seed.b_matrix().stack(seed.c_matrix())
+    assert SeibergQuiver(seed) == SeibergQuiver(algebra).seiberg_dual([0, 1, 2, 1])
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert algebra.initial_seed().find_dual_path(seed, up_to_equivalence=False).status == "dual"
+
+
+def test_seeds_say_when_only_their_quivers_were_compared():
+    from sage.algebras.cluster_algebra import ClusterAlgebra
+
+    for make in lambda: ClusterSeed(["A", 2]), ClusterAlgebra(["A", 2]).initial_seed:
+        first, second = make(), make()
+        with warnings.catch_warnings(action="error", category=UserWarning):
+            assert len(first.seiberg_path_to(second)) == 0
+            second.mutate(0)
+            assert first.is_dual_to(second) is True
+        second.mutate(1)
+        for search in first.seiberg_path_to, first.find_dual_path:
+            with pytest.warns(UserWarning, match="only the quivers"):
+                search(second)
+    first, second = ClusterSeed(["A", 3]), ClusterSeed(["A", 3])
+    second.mutate(0)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert list(first.seiberg_path_to(second, up_to_equivalence=False)) == [0]
+
+
 BAD_QUIVERS = [
+    ("True or False for each", DP0, {"frozen": [False, True]}),
+    ("unknown node True", DP0, {"frozen": True}),
+    ("unknown node 'a'", DP0, {"ranks": pd.Series([1, 2, 3], index=list("abc"))}),
+    ("name 0 twice", DP0, {"ranks": pd.Series([1, 2, 3], index=[0, 0, 1])}),
+    ("same nodes as its index", pd.DataFrame(DP0, index=list("abc"), columns=list("abd")), {}),
+    ("masked", np.ma.masked_equal(DP0, 3), {}),
+    ("'weight' alone", nx.DiGraph([(0, 1, {"m": 3})]), {}),
+    ("DiGraph", nx.path_graph(3), {}),
+    ("has a cycle", CartanType(["A", 3, 1]), {}),
+    ("crystallographic", CartanType(["H", 3]), {}),
     ("square", [[0, 1, 0], [0, 0, 1]], {}),
     ("square|length", [[0, 1], [0]], {}),
     ("list of rows", [0, 1], {}),
@@ -195,6 +304,7 @@ def test_a_bad_quiver_gets_an_error_that_names_the_cause(cause, data, options):
 
 BAD_CALLS = {
     "unknown node 'd'": lambda q: q.seiberg_dual(["a", "d"]),
+    "unknown node False": lambda q: q.relabel(range(3)).seiberg_dual([False, True, False]),
     "unknown node 0": lambda q: q.seiberg_dual(0),
     "unknown node 'ab'": lambda q: q.seiberg_dual("ab"),
     "unknown node 'x'": lambda q: q.relabel({"x": "y"}),

@@ -4,25 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sage_seiberg.cli.exits import Exit as Exit
+
 if TYPE_CHECKING:
     from sage_seiberg.formats import Entry
-
-
-class Exit(IntEnum):
-    DUAL = 0
-    NOT_DUAL = 1
-    ERROR = 2
-    UNKNOWN = 3
-    FALSE_CERTIFICATE = 4
-    INTERRUPTED = 130  # these two are what a shell reports for SIGINT and SIGPIPE
-    CLOSED_PIPE = 141
-
 
 Quiver = Annotated[str, typer.Argument(help="A catalogue name, a file, or FILE:NAME for one of a list.")]
 Quivers = Annotated[list[str], typer.Argument(help="Catalogue names, or files of one or more quivers.")]

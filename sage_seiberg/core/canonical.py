@@ -1,20 +1,28 @@
 """Exact canonical labelling, by individualization and refinement.
 
-Hashes only steer the search: they depend on no labels, so isomorphic inputs have the same search tree. The
-leaf that wins is chosen by comparing matrices, and a collision can cost time but never change an answer.
+Hashes only steer the search: they depend on no labels, so isomorphic inputs have the same search tree. Leaves
+are compared as matrices, so a collision can cost time but never change an answer.
+
+The compiled search finishes the trees on which it cannot take long, and ``bliss.py`` labels the other quivers. The
+two give different forms, so the choice between them must not depend on the labels, as a count of steps would. It
+rests on the shape of the tree: see :func:`_search`.
 """
 
 from __future__ import annotations
 
+import numba
 import numpy as np
 
-from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.bliss import hard_order
+from sage_seiberg.core.jit import calls_python, compiled
 from sage_seiberg.core.rule import label_bits
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 _CELL_SHIFT = 52
+_TRY_ALL_NODES = 64  # up to this size, trying each node as the first choice is as quick as calling BLISS
+_DEPTH_TIMES_SIZE = 1024  # and so is a tree whose depth, times the number of nodes, is up to this
 
 
 @compiled
@@ -135,24 +143,38 @@ def _orbit(orbits: np.ndarray, level: int, v: int) -> int:
 
 
 @compiled
-def _search(a: np.ndarray, words: np.ndarray, start: np.ndarray, branch: int, keys: np.ndarray) -> None:
-    """Replace the partition ``start`` by the least leaf below it: least traces first, then least matrix."""
+def _search(a: np.ndarray, words: np.ndarray, start: np.ndarray, branch: int, keys: np.ndarray) -> bool:
+    """Replace the partition ``start`` by the least leaf below it, or leave it and return false.
+
+    A trace is the hash of a refinement. In a small quiver, only the first choices with the least trace count.
+    If those are leaves, the least matrix wins. Otherwise the search succeeds just when all the leaves that
+    count are shallow, and are images of one another under automorphisms. Each descent after the first then
+    either finds a new automorphism or shows that this is not so, which bounds the work.
+    """
     size = len(a)
-    cells = np.empty((size + 1, size), np.int64)
-    orbits = np.empty((size + 1, size), np.int64)
+    depth = _DEPTH_TIMES_SIZE // size
+    cells = np.empty((min(depth, size) + 1, size), np.int64)
+    orbits = np.empty(cells.shape, np.int64)
     work = np.empty((8, size + 1), np.int64)
     target, chosen, best_chosen, trace = work[0], work[1], work[2], work[3]
-    order, best, first = work[4], work[5], work[6]
+    order, best, first, best_cells = work[4], work[5], work[6], work[7]
     for v in range(size):
         cells[0, v], orbits[0, v] = start[v], v
     target[0], chosen[0] = branch, -1
-    level, ahead = 0, True  # "ahead": the path so far beats the best leaf's, or there is no leaf yet
+    level, failed = 0, False  # "failed" speaks of the least first trace so far
+    ahead = True  # whether this is the first descent with that trace
     while level >= 0:
+        if failed:
+            if size > _TRY_ALL_NODES:
+                break
+            level, ahead = 0, False
         v = chosen[level] + 1
         while v < size and (cells[level, v] != target[level] or _orbit(orbits, level, v) < v):
             v += 1
         if v == size:
             level -= 1
+            if failed:
+                break
             continue
         chosen[level] = v
         below = cells[level + 1]
@@ -161,10 +183,14 @@ def _search(a: np.ndarray, words: np.ndarray, start: np.ndarray, branch: int, ke
         found = _refine(words, below, keys)
         branch = _branching_cell(a, below, first)
         found = found >> 1 << 1 | (branch < 0)
-        if not ahead and found > trace[level]:
+        may_differ = level == 0 and size <= _TRY_ALL_NODES
+        if ahead or (may_differ and found < trace[0]):
+            ahead, failed, trace[level] = True, False, found
+        if found != trace[level] and may_differ:
             continue
-        ahead = ahead or found < trace[level]
-        trace[level] = found
+        failed = failed or found != trace[level] or (branch >= 0 and level + 1 == depth)
+        if failed:
+            continue
         if branch >= 0:
             level += 1
             target[level], chosen[level] = branch, -1
@@ -174,10 +200,11 @@ def _search(a: np.ndarray, words: np.ndarray, start: np.ndarray, branch: int, ke
         for u in range(size):
             order[below[u]] = u
         difference = -1 if ahead else _compare(a, order, best)
+        failed = difference != 0 and not (ahead or may_differ)
         ahead = False
         if difference < 0:
             for u in range(size):
-                best[u], best_chosen[u], start[u] = order[u], chosen[u], below[u]
+                best[u], best_chosen[u], best_cells[u] = order[u], chosen[u], below[u]
         elif difference == 0:
             # An automorphism. It fixes the choices that the two leaves share, and maps the rest of this
             # subtree onto one that is already searched.
@@ -188,21 +215,40 @@ def _search(a: np.ndarray, words: np.ndarray, start: np.ndarray, branch: int, ke
                 for p in range(size):
                     x, y = _orbit(orbits, shared, order[p]), _orbit(orbits, shared, best[p])
                     orbits[shared, max(x, y)] = min(x, y)
+    if not failed:
+        for u in range(size):
+            start[u] = best_cells[u]
+    return not failed
+
+
+def _split(a: np.ndarray, cells: np.ndarray) -> None:
+    cells[hard_order(a, cells, canonical_order)] = np.arange(len(a))
+
+
+@calls_python
+def _hand_over(a: np.ndarray, cells: np.ndarray) -> None:
+    with numba.objmode():
+        _split(a, cells)
 
 
 @compiled
 def canonical_positions(
     a: np.ndarray, words: np.ndarray, weights: np.ndarray, positions: np.ndarray, scratch: np.ndarray
-) -> None:
-    """Fill in each node's canonical position, with frozen nodes last. ``words`` is ``a`` packed."""
+) -> bool:
+    """Fill in each node's canonical position, with frozen nodes last. ``words`` is ``a`` packed.
+
+    Return whether this took the slow route, after which a long loop should look at its clock.
+    """
     keys = scratch.view(np.uint64)
     for i in range(len(a)):
         keys[i] = np.uint64(weights[i] - 1)
     _sort_into_cells(keys, positions)
     _refine(words, positions, keys)
     branch = _branching_cell(a, positions, scratch)
-    if branch >= 0:
-        _search(a, words, positions, branch, keys)
+    if branch < 0 or _search(a, words, positions, branch, keys):
+        return False
+    _hand_over(a, positions)
+    return True
 
 
 @compiled

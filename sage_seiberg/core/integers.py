@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import operator
 import re
+from fractions import Fraction
 from typing import Any
 
 _SHORT = 10**18
@@ -24,6 +26,20 @@ def integer(value: Any, what: str) -> int:
     if not exact and abs(value) > 2**53:
         raise ValueError(f"{what} is the float {value}, too large to be exact; give it as an integer")
     return int(value)
+
+
+def limit(value: Any, what: str) -> int | None:
+    """Return a bound as an ``int``, or ``None`` for no bound: ``None``, ``math.inf`` or Sage's ``oo``."""
+    return None if value is None or (type(value) is not int and value == math.inf) else integer(value, what)
+
+
+def integer_or_half(value: Any, what: str) -> int | Fraction | float:
+    """Like :func:`integer`, but half an odd integer passes too."""
+    if isinstance(value, numbers.Real) and abs(value) < 2**52 and value != int(value):
+        twice: Any = 2 * value
+        if twice == int(twice):
+            return Fraction(int(twice), 2) if isinstance(value, numbers.Rational) else float(value)
+    return integer(value, what)
 
 
 def to_text(value: int) -> str:

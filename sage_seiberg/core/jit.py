@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import pickle
 import time
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parents[1]
-_KERNEL_HOMES: dict[
-    str, set[str]
-] = {}  # each module with kernels, and the modules whose kernels it can reach
+# Each module with kernels, and the modules whose kernels it can reach.
+_KERNEL_HOMES: dict[str, set[str]] = {}
 
 
 @cache
@@ -48,17 +49,62 @@ def _kernel_modules(module: str) -> set[str]:
     return {module}.union(*(_KERNEL_HOMES[home] for home in homes - {module}))
 
 
-def compiled(function: F) -> F:
-    """Compile ``function`` on its first call, and keep the result for later processes."""
+class _CheckedFiles(caching.IndexDataCacheFile):
+    """The files of one kernel, with a checksum: damaged machine code would crash, or give a wrong answer."""
+
+    def save(self, key: Any, data: Any) -> None:
+        payload = serialize.dumps((key, data))
+        super().save(key, (zlib.crc32(payload), payload))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):  # a damaged pickle can raise anything
+            checksum, payload = super().load(key)
+            if checksum == zlib.crc32(payload):
+                saved_key, data = pickle.loads(payload)
+                return data if saved_key == key else None
+        return None
+
+    def _load_index(self) -> dict[Any, str]:
+        with suppress(Exception):
+            return dict(super()._load_index())
+        return {}
+
+
+class _Cache(caching.FunctionCache):
+    """A cache whose failures cost only the time to compile again."""
+
+    def __init__(self, function: Callable[..., Any], folder: str) -> None:
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = previous
+        # numba turns to other folders if ours cannot be written, so the files carry its name too.
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, Path(folder).name)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
+def _kernel(function: F, nogil: bool) -> F:
     module = function.__module__
     if module not in _KERNEL_HOMES:
         _KERNEL_HOMES[module] = _kernel_modules(module)
-    folder, previous = _cache_folder(module), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = folder
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = previous
+    kernel = numba.njit(nogil=nogil, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        kernel._cache = _Cache(function, _cache_folder(module))
+    return cast(F, kernel)
+
+
+def compiled(function: F) -> F:
+    """Compile ``function`` on its first call, and keep the result for later processes."""
+    return _kernel(function, nogil=True)
+
+
+def calls_python(function: F) -> F:
+    """Like :func:`compiled`, for a kernel with a ``numba.objmode`` block."""
+    return _kernel(function, nogil=False)
 
 
 def portable(function: F) -> F:
@@ -87,7 +133,9 @@ class _Watcher(event.Listener):
         self.depth += 1
         if self.depth == 1:
             self.began = time.monotonic()
-        if not self.said and started.data["dispatcher"].py_func.__module__ in _KERNEL_HOMES:
+        dispatcher = started.data["dispatcher"]
+        # An objmode block has no cache, and takes milliseconds.
+        if not self.said and hasattr(dispatcher, "_cache") and dispatcher.py_func.__module__ in _KERNEL_HOMES:
             self.said = True
             logging.getLogger("sage_seiberg.compile").warning(
                 "sage_seiberg: compiling the engine, once for this installation (up to 30 seconds)"

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from sage_seiberg.core.integers import brief, integer
+from sage_seiberg.core.integers import brief, integer, integer_or_half
 from sage_seiberg.core.rule import ceiling
 
 MAX_NODES = 512
 MAX_SYMMETRIZER = 2**31
+_HALVES = {Fraction, float}
 CEILINGS = [ceiling(size) for size in range(MAX_NODES + 1)]
 
 
@@ -30,8 +31,10 @@ def check_size(size: int) -> None:
         raise ValueError("the quiver has no nodes")
 
 
-def integer_matrix(rows: Any) -> np.ndarray:
-    """Return a rectangular array of exact integers."""
+def integer_matrix(rows: Any, halves: bool = False) -> np.ndarray:
+    """Return a rectangular array of exact integers; with ``halves``, half-integers pass too."""
+    if isinstance(rows, np.ndarray) and np.any(getattr(rows, "mask", False)):
+        raise ValueError("some entries of the matrix are masked; fill them in first")
     try:
         rows = rows if isinstance(rows, np.ndarray) else list(rows)
         check_size(len(rows))
@@ -48,10 +51,34 @@ def integer_matrix(rows: Any) -> np.ndarray:
                 f"the matrix is not square: row {i} has {length} entries and row 0 has {lengths[0]}"
             )
     entries = [list(row) for row in (rows.tolist() if isinstance(rows, np.ndarray) else rows)]
+    read, whole = integer_or_half if halves else integer, True
     for i, row in enumerate(entries):
         if set(map(type, row)) != {int}:
-            entries[i] = [integer(value, f"entry ({i}, {j})") for j, value in enumerate(row)]
-    return narrowed(np.array(entries, object))
+            entries[i] = [read(value, f"entry ({i}, {j})") for j, value in enumerate(row)]
+            whole = whole and _HALVES.isdisjoint(map(type, entries[i]))
+    return narrowed(np.array(entries, object)) if whole else np.array(entries, object)
+
+
+def without_half_arrows(a: np.ndarray, frozen: Sequence[int], ranked: bool) -> np.ndarray:
+    """Drop the half-arrows between frozen nodes. A quiver without ranks keeps no arrows there at all."""
+    if not a.dtype.hasobject or _HALVES.isdisjoint(map(type, a.flat)):
+        return a
+    a, still = a.copy(), set(frozen)
+    for (i, j), value in np.ndenumerate(a):
+        if type(value) in _HALVES:
+            if ranked or i == j or not {i, j} <= still:
+                raise ValueError(
+                    f"entry ({i}, {j}) must be an integer, not {value}: "
+                    "half-arrows may only join frozen nodes, in a quiver without ranks"
+                )
+            a[i, j] = 0
+    return a
+
+
+def is_signed(a: np.ndarray) -> bool:
+    """Whether this can only be an exchange matrix: it has a negative entry, or extra rows under zeros."""
+    height, width = a.shape
+    return bool(a.min(initial=0) < 0 or (height > width and not a[:width].any()))
 
 
 def check_no_loops(a: np.ndarray) -> None:
@@ -64,6 +91,8 @@ def check_no_loops(a: np.ndarray) -> None:
 def rank_list(ranks: Iterable[Any], size: int) -> list[int]:
     if not isinstance(ranks, Iterable) or isinstance(ranks, str):
         raise ValueError(f"ranks must be a list of {size} positive integers, not {ranks!r}")
+    if hasattr(ranks, "items") and set(dict(ranks.items())) == set(range(size)):
+        ranks = [ranks[node] for node in range(size)]  # type: ignore[index]
     values = list(ranks)
     if len(values) != size:
         raise ValueError(f"there are {len(values)} ranks for {size} nodes")
@@ -83,10 +112,25 @@ def node_index(node: Any, size: int) -> int:
     return index
 
 
+def masked_nodes(values: Sequence[Any], size: int) -> list[int] | None:
+    """Return the positions that a mask marks, or ``None`` if ``values`` lists nodes instead.
+
+    A mask holds booleans, or a 0 or a 1 for each node with a repeat, which no list of nodes has.
+    """
+    booleans = [isinstance(value, bool | np.bool_) for value in values]
+    if any(booleans):
+        if not all(booleans) or len(values) != size:
+            raise ValueError(f"a mask of frozen nodes needs True or False for each of the {size} nodes")
+    elif len(values) != size or any(value not in (0, 1) for value in values) or len(set(values)) == size:
+        return None
+    return [node for node, value in enumerate(values) if value]
+
+
 def gauge_mask(frozen: Iterable[Any] | None, size: int) -> np.ndarray:
-    """Return weights of 1, with 0 at the frozen nodes."""
-    weights = np.ones(size, np.int64)
-    weights[[node_index(node, size) for node in (() if frozen is None else frozen)]] = 0
+    """Return weights of 1, with 0 at the frozen nodes, which are given as positions or by a mask."""
+    weights, values = np.ones(size, np.int64), [] if frozen is None else list(frozen)
+    masked = masked_nodes(values, size)
+    weights[[node_index(node, size) for node in values] if masked is None else masked] = 0
     return weights
 
 

@@ -10,6 +10,11 @@ from importlib.util import find_spec
 from types import ModuleType
 
 _ENTRY_POINTS = ("sage.all", "sage.all__sagemath_graphs")
+_GAIN_METHODS = {
+    "ClusterQuiver": "sage.combinat.cluster_algebra_quiver.quiver",
+    "ClusterSeed": "sage.combinat.cluster_algebra_quiver.cluster_seed",
+    "ClusterAlgebraSeed": "sage.algebras.cluster_algebra",
+}
 
 
 @cache
@@ -33,7 +38,7 @@ def can_load() -> bool:
 @cache
 def load() -> ModuleType:
     """
-    Return Sage's global namespace, with the search methods attached to ``ClusterQuiver``.
+    Return Sage's global namespace, with the search methods attached to its quivers and seeds.
 
     Call this before any other import from ``sage``, whose modules rely on its import order.
     """
@@ -45,6 +50,6 @@ def load() -> ModuleType:
             name="sage",
         )
     namespace = import_module(name)
-    quivers = import_module("sage.combinat.cluster_algebra_quiver.quiver")
-    import_module("sage_seiberg.face.attach").attach(quivers.ClusterQuiver)
+    for kind, module in _GAIN_METHODS.items():
+        import_module("sage_seiberg.face.attach").attach(getattr(import_module(module), kind))
     return namespace
