@@ -14,8 +14,8 @@ EXAMPLES::
 
 from collections.abc import Sequence
 
-from sage_seiberg.catalogue import families
 from sage_seiberg.catalogue import names as catalogue
+from sage_seiberg.catalogue import toric
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, IN_DISTRIBUTION
 from sage_seiberg.core.integers import integer
@@ -67,7 +67,7 @@ def del_pezzo(n: int) -> SeibergQuiver:
         sage: list(theories.del_pezzo(4).ranks())
         [1, 2, 1, 1, 1, 1, 1]
     """
-    return SeibergQuiver.from_theory(families.del_pezzo(n))
+    return SeibergQuiver.from_theory(toric.del_pezzo(n).without_superpotential().theory)
 
 
 def F0() -> SeibergQuiver:
@@ -93,7 +93,7 @@ def Ypq(p: int, q: int) -> SeibergQuiver:
         sage: sum(theories.Ypq(5, 2).adjacency_matrix().list())  # 4 p + 2 q fields
         24
     """
-    return SeibergQuiver.from_theory(families.ypq(p, q))
+    return SeibergQuiver.from_theory(toric.ypq(p, q).without_superpotential().theory)
 
 
 def Labc(a: int, b: int, c: int) -> SeibergQuiver:
@@ -112,7 +112,7 @@ def Labc(a: int, b: int, c: int) -> SeibergQuiver:
         sage: theories.Labc(1, 3, 2).is_isomorphic(theories.del_pezzo(1))
         True
     """
-    return SeibergQuiver.from_theory(families.labc(a, b, c))
+    return SeibergQuiver.from_theory(toric.labc(a, b, c).without_superpotential().theory)
 
 
 def orbifold(
@@ -139,7 +139,7 @@ def orbifold(
         sage: theories.orbifold([3, 3]).is_isomorphic(theories.del_pezzo(6))
         True
     """
-    return SeibergQuiver.from_theory(families.orbifold(orders, action))
+    return SeibergQuiver.from_theory(toric.orbifold(orders, action).without_superpotential().theory)
 
 
 def delta27() -> SeibergQuiver:
@@ -169,7 +169,7 @@ def conifold(first: int = 1, second: int | None = None) -> SeibergQuiver:
         sage: list(theories.conifold(7, 10).seiberg_dual(1).ranks())
         [7, 4]
     """
-    return SeibergQuiver.from_theory(families.conifold(first, second))
+    return SeibergQuiver.from_theory(toric.conifold(first, second).without_superpotential().theory)
 
 
 def sqcd(colors: int, flavors: int) -> SeibergQuiver:
@@ -182,7 +182,7 @@ def sqcd(colors: int, flavors: int) -> SeibergQuiver:
         sage: list(theories.sqcd(3, 5).seiberg_dual(0).ranks())
         [2, 5, 5]
     """
-    return SeibergQuiver.from_theory(families.sqcd(colors, flavors))
+    return SeibergQuiver.from_theory(toric.sqcd(colors, flavors).without_superpotential().theory)
 
 
 def _grid(letter: str, *numbers: int) -> SeibergQuiver:

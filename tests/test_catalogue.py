@@ -6,9 +6,8 @@ from math import gcd
 
 import pytest
 
-from sage_seiberg.catalogue import families
 from sage_seiberg.catalogue.dynkin import EXCEPTIONAL
-from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, FORMS, IN_DISTRIBUTION, named
+from sage_seiberg.catalogue.names import FIGURE_37, FIGURE_38, FORMS, IN_DISTRIBUTION, model, named
 from sage_seiberg.core.theory import Theory
 
 
@@ -45,7 +44,7 @@ def test_every_seed_with_ranks_is_free_of_anomalies():
 def test_labc_has_a_plus_3b_fields_and_no_anomaly():
     for a, c, b in product(range(1, 9), repeat=3):
         if a < c < b and gcd(a, b, c) == 1:
-            theory = families.labc(a, b, c)
+            theory = named(f"L({a},{b},{c})")
             assert (theory.arrows.sum(), any(theory.anomalies())) == (a + 3 * b, False)
 
 
@@ -59,14 +58,14 @@ def test_known_identities_hold(first, second):
 
 
 def test_every_name_that_the_package_prints_is_accepted():
-    assert all(named(name).size for form in FORMS.split(", ") for name in form.split(" to "))
+    assert all(model(name).theory.size for form in FORMS.split(", ") for name in form.split(" to "))
     assert all(named(str(kind)) == kind.quiver() for kind in EXCEPTIONAL)
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [("dP9", "dP0 to dP8"), ("Y(2,3)", "q <= p"), ("C3/Z2", "adjoint"), ("L(1,2,1)", "adjoint"),
-     ("L(2,4,2)", "gcd"), ("C3/Z5(1,1,1)", "add up to 0"), ("C3/Z6(2,2,2)", "faithful"), ("A0", "at least 1"),
+     ("L(2,10,4)", "gcd"), ("C3/Z5(1,1,1)", "add up to 0"), ("C3/Z6(2,2,2)", "faithful"), ("A0", "at least 1"),
      ("E5", "no mutation type"), ("quux", "no theory is named"), ("A99999999999999999999", "limit"),
      ("C3/Z99999999999xZ7", "limit"), ("Gr(9999,99999)", "limit"), ("Y(99999999999,1)", "limit")],
 )  # fmt: skip

@@ -1,8 +1,8 @@
 """The gauge theories of the catalogue, each built from its formula."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
-from math import gcd, isqrt, prod
+from math import isqrt, prod
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sage_seiberg.core.integers import brief, integer
 from sage_seiberg.core.theory import MAX_NODES, Theory
 
 Arrow = tuple[int, int, int]  # tail, head, multiplicity
+Field = tuple[int, int, int]  # tail, head, and a bit for each coordinate in its monomial
 
 
 def at_least(value: int, least: int, what: str) -> int:
@@ -54,15 +55,11 @@ def disjoint_union(theories: Iterable[Theory]) -> Theory:
     return Theory(matrix, np.concatenate([theory.weights for theory in pieces]))
 
 
-def _toric(size: int, arrows: Iterable[Arrow]) -> Theory:
-    return from_arrows(size, arrows, (1 for _ in range(size)))
-
-
-def orbifold(
+def group_action(
     orders: int | Sequence[int], action: Sequence[int] | Sequence[Sequence[int]] | None = None
-) -> Theory:
-    """Return the McKay quiver of C^3 modulo a product of cyclic groups: a node for each character."""
-    sizes = [at_least(n, 1, "the order of a cyclic group") for n in _listed(orders)]
+) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...]]:
+    """Return the order and the three weights of each cyclic factor, checked."""
+    sizes = tuple(at_least(n, 1, "the order of a cyclic group") for n in _listed(orders))
     if action is None:
         defaults = {1: [(1, 1, -2)], 2: [(1, 0, -1), (0, 1, -1)]}
         if len(sizes) not in defaults:
@@ -73,63 +70,72 @@ def orbifold(
         rows = [[row[0] for row in rows]]
     if len(rows) != len(sizes) or any(len(row) != 3 for row in rows):
         raise ValueError("the action needs three weights for each cyclic factor")
-    weights = [[integer(w, "a weight") for w in row] for row in rows]
+    weights = tuple(
+        tuple(integer(w, "a weight") % n for w in row) for row, n in zip(rows, sizes, strict=True)
+    )
     if any(sum(row) % n for row, n in zip(weights, sizes, strict=True)):
         raise ValueError("the weights of each factor must add up to 0 modulo its order, to lie in SU(3)")
+    _within_limit(prod(sizes))
+    return sizes, weights
 
-    def arrows() -> Iterator[Arrow]:
-        characters = {c: i for i, c in enumerate(product(*map(range, sizes)))}
-        for (character, tail), axis in product(characters.items(), range(3)):
-            image = tuple((c + w[axis]) % n for c, w, n in zip(character, weights, sizes, strict=True))
-            yield tail, characters[image], 1
 
-    theory = _toric(prod(sizes), arrows())
-    if len(theory.components()) > 1:
+def orbifold_fields(sizes: Sequence[int], weights: Sequence[Sequence[int]]) -> list[Field]:
+    """Return the McKay quiver of C^3 modulo a product of cyclic groups: a node for each character."""
+    characters = {c: i for i, c in enumerate(product(*map(range, sizes)))}
+    fields = []
+    for (character, tail), axis in product(characters.items(), range(3)):
+        image = tuple((c + w[axis]) % n for c, w, n in zip(character, weights, sizes, strict=True))
+        fields.append((tail, characters[image], 1 << axis))
+    reached, layer = set[int](), {0}
+    while layer:
+        reached |= layer
+        layer = {fields[3 * node + axis][1] for node in layer for axis in range(3)} - reached
+    if len(reached) < len(characters):
         raise ValueError("the action is not faithful: some element of the group fixes all of C^3")
-    return theory
+    return fields
+
+
+def orbifold(
+    orders: int | Sequence[int], action: Sequence[int] | Sequence[Sequence[int]] | None = None
+) -> Theory:
+    """Return the bare quiver of an abelian orbifold that has no adjoints."""
+    fields = orbifold_fields(*group_action(orders, action))
+    size = len(fields) // 3
+    return from_arrows(size, ((tail, head, 1) for tail, head, _ in fields), [1] * size)
 
 
 def _listed(value: int | Iterable[int]) -> list[int]:
     return list(value) if isinstance(value, Iterable) else [value]
 
 
-def ypq(p: int, q: int) -> Theory:
-    """Return the cone over Y^{p,q}: equations (A.10) and (A.11) of arXiv:2607.28628, counted from 0."""
+def ypq_numbers(p: int, q: int) -> tuple[int, int]:
     p, q = at_least(p, 1, "p"), at_least(q, 0, "q")
     if q > p:
         raise ValueError("Y^{p,q} needs q <= p")
-
-    def arrows() -> Iterator[Arrow]:
-        for k in range(0, 2 * p, 2):
-            yield k, k + 1, 2
-            if k < 2 * q:
-                yield from [(k + 1, k + 2, 2), (k + 2, k, 1), (k + 3, k + 1, 1)]
-            else:
-                yield from [(k + 1, k + 2, 1), (k + 3, k, 1)]
-
-    return _toric(2 * p, arrows())
+    _within_limit(2 * p)
+    return p, q
 
 
-def labc(a: int, b: int, c: int) -> Theory:
-    """Return the cone over L^{a,b,c}, the quotient of C^4 with charges (a, b, -c, -d) for d = a + b - c.
+def labc_charges(a: int, b: int, c: int) -> tuple[int, int, int]:
+    a, b, c = at_least(a, 1, "a"), at_least(b, 1, "b"), at_least(c, 1, "c")
+    if c >= _within_limit(a + b):
+        raise ValueError("L^{a,b,c} needs c < a + b")
+    return a, b, c
+
+
+def labc_fields(a: int, b: int, c: int) -> list[Field]:
+    """Return the cone over L^{a,b,c}, the quotient of C^4 with coprime charges (a, b, -c, -d) for d = a + b - c.
 
     The nodes are the charges 0..a+b-1. The arrows are the monomials between them that pass no other node.
     """
-    a, b, c = at_least(a, 1, "a"), at_least(b, 1, "b"), at_least(c, 1, "c")
-    size = a + b
-    if c >= size:
-        raise ValueError("L^{a,b,c} needs c < a + b")
-    if gcd(a, b, c) > 1:
-        raise ValueError("L^{a,b,c} needs gcd(a, b, c) = 1, or several orbifolds share the name")
-
-    def arrows() -> Iterator[Arrow]:
-        for k in range(size):
-            yield from ((k, k + step, 1) for step in (a, b, -c, c - size) if 0 <= k + step < size)
-            for up, down in product((a, b), (c, size - c)):
-                if size - up <= k < down:
-                    yield k, k + up - down, 1
-
-    return _toric(size, arrows())
+    size, fields = a + b, []
+    ups, downs = [(a, 1), (b, 2)], [(-c, 4), (c - size, 8)]
+    for k in range(size):
+        fields += [(k, k + step, mask) for step, mask in ups + downs if 0 <= k + step < size]
+        for (up, first), (down, second) in product(ups, downs):
+            if size - up <= k < -down:
+                fields.append((k, k + up + down, first | second))
+    return fields
 
 
 def cycle(*counts: int, ranks: Sequence[int] | None = None) -> Theory:
@@ -139,7 +145,6 @@ def cycle(*counts: int, ranks: Sequence[int] | None = None) -> Theory:
 
 # Each block's size and rank. They solve sum(size * rank^2) = sqrt(degree * prod(size)) * prod(rank).
 _THREE_BLOCKS = {
-    0: ((1, 1), (1, 1), (1, 1)),
     4: ((1, 1), (1, 2), (5, 1)),
     5: ((2, 1), (2, 1), (4, 1)),
     6: ((3, 1), (3, 1), (3, 1)),
@@ -149,15 +154,7 @@ _THREE_BLOCKS = {
 
 
 def del_pezzo(n: int) -> Theory:
-    """Return the cone over the plane blown up in ``n`` points: a toric phase up to 3, then three blocks."""
-    n = at_least(n, 0, "the number of blown-up points")
-    if n == 1:
-        return ypq(2, 1)
-    if n == 2:
-        single = [(1, 0), (1, 4), (2, 0), (2, 1), (3, 1), (3, 2), (4, 2)]
-        return _toric(5, [(0, 4, 2), (4, 3, 2), *((i, j, 1) for i, j in single)])
-    if n == 3:
-        return _toric(6, [(i, i - step, 1) for i in range(6) for step in (1, 2)])
+    """Return the cone over the plane blown up in 4 to 8 points, in a phase of three blocks."""
     if n > 8:
         raise ValueError("the del Pezzo surfaces are dP0 to dP8")
     sizes, ranks = zip(*_THREE_BLOCKS[n], strict=True)
@@ -171,10 +168,5 @@ def del_pezzo(n: int) -> Theory:
 
 
 def conifold(first: int = 1, second: int | None = None) -> Theory:
-    """Return SU(first) x SU(second), with two arrows each way."""
-    return ypq(1, 0).with_ranks([first, first if second is None else second])
-
-
-def sqcd(colors: int, flavors: int) -> Theory:
-    """Return SQCD: the gauge node 0 between the frozen flavour nodes 1 and 2."""
-    return Theory.from_adjacency([[0, 0, 1], [1, 0, 0], [0, 0, 0]], [colors, flavors, flavors], frozen=(1, 2))
+    """Return the bare quiver of SU(first) x SU(second), with two arrows each way."""
+    return cycle(2, 2, ranks=[first, first if second is None else second])

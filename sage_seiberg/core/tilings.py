@@ -67,6 +67,7 @@ class Geometry(NamedTuple):
     side: list[int]
     views: list[Polygon]
     polygon: Polygon  # the toric diagram, in its normal form under GL(2,Z)
+    symmetric: bool  # whether it is its own mirror image, up to SL(2,Z)
 
     @property
     def isolated(self) -> bool:
@@ -187,8 +188,8 @@ class Tiling:
                 counts = [numbers.count(s) for s in range(len(sides))]
                 corners = polygons.from_sides(sides, counts)
                 views = polygons.views(corners)
-                least = min(views + polygons.views(polygons.mirrored(corners)))
-                return Geometry(sides, counts, side, views, least)
+                ours, mirror = min(views), min(polygons.views(polygons.mirrored(corners)))
+                return Geometry(sides, counts, side, views, min(ours, mirror), ours == mirror)
             classes, sides = [(x, -y) for x, y in classes], [(x, -y) for x, y in reversed(sides)]
         return None
 

@@ -1,0 +1,1 @@
+"""Theories with a superpotential or symbolic ranks: their phases, their charges, and verdicts on pairs."""
