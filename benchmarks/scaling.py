@@ -2,7 +2,7 @@
 Train the first paper's networks at several widths and for several lengths, and score each run.
 
 Every run is one `train("agnn", ...)`. The scores are on fresh test pairs with relabelled targets.
-All this takes about 7 minutes of one core.
+All this takes about 6 minutes of one core.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from sage_seiberg.learning.evaluation import held_out
 from sage_seiberg.networks import checkpoints
 
 SIZES = ("aligned", 24), ("aligned", 96), ("aligned", 192), ("paper", 128)
-STEPS, BATCH = (150, 600), 384
+STEPS, BATCH = (150, 450), 384
 GROUPS = "in-distribution", "figure-38"
 
 
@@ -38,7 +38,9 @@ def row(folder, tests):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=Path, help="the adviser's data set, if it is already drawn")
-    file = parser.parse_args().pairs
+    parser.add_argument("folders", nargs="*", help="of longer runs, to score as well")
+    arguments = parser.parse_args()
+    file = arguments.pairs
     data = PairSet.load(file) if file else make_dataset(pairs=15000, along_paths=True)
     tests = [held_out(group, 8, seed=1).sample(8) for group in GROUPS]
     names = [
@@ -58,7 +60,8 @@ def main():
             config = {"architecture": architecture, "width": width}
             train("agnn", data, folder, steps, BATCH, progress=False, config=config)
             row(folder, tests)
-    row(None, tests)
+    for folder in arguments.folders:
+        row(folder, tests)
 
 
 if __name__ == "__main__":

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 import torch
 
+from sage_seiberg.analysis.classify import classify
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning import train
 from sage_seiberg.networks import checkpoints, runtime, training
 from sage_seiberg.networks.paper.alignment import align
-from sage_seiberg.networks.paper.datasets import PairSet, make_dataset
+from sage_seiberg.networks.paper.datasets import PairSet, make_dataset, named_seeds
 from sage_seiberg.networks.paper.features import action_mask, features
 from sage_seiberg.networks.paper.models import DistanceNetwork, pair_network
 from sage_seiberg.networks.paper.objectives import AdviserTask
@@ -77,7 +78,7 @@ def aligned(theory, goal, labelled=False):
     return seen, hints.tolist()
 
 
-@pytest.mark.parametrize("name", ["Y(6,2)", "C3/Z11", "dP3", "E8"])
+@pytest.mark.parametrize("name", ["Y(6,2)", "C3/Z11", "Y(4,1)", "E8"])
 def test_alignment_undoes_a_relabelling(name):
     theory, rng = named(name).dualize([0, 3, 1]), np.random.default_rng(0)
     assert aligned(theory, theory.permuted(rng.permutation(theory.size)))[0] == theory
@@ -97,11 +98,19 @@ def test_a_labelled_question_keeps_the_goals_labels():
 
 
 @pytest.mark.parametrize("kind", ["dgnn", "agnn"])
-def test_shipped_weights_have_a_finished_card_and_saw_only_the_in_distribution_seeds(kind):
+def test_shipped_weights_have_a_finished_card_and_saw_only_the_training_seeds(kind):
     card = json.loads(checkpoints.locate(kind).with_suffix(".json").read_text())
     assert card["history"][-1]["step"] == card["run"]["steps"]
     assert card["run"]["config"] == checkpoints.read(checkpoints.locate(kind), kind).facts
-    assert card["run"]["data"].startswith("make_dataset('in-distribution'")
+    assert card["run"]["data"].startswith("make_dataset('training'")
+
+
+def test_no_added_training_seed_is_dual_to_a_seed_of_the_paper():
+    paper = named_seeds(["in-distribution", "figure-38", "figure-37"])
+    added = [seed for name, seed in named_seeds("training").items() if name not in paper]
+    found = classify([*added, *(seed.with_ranks(None) for seed in paper.values())])
+    assert found.classes[: len(added)] == [[k] for k in range(len(added))]
+    assert all(min(pair) >= len(added) for pair in found.undecided)
 
 
 def test_a_missing_truncated_altered_or_mismatched_checkpoint_is_an_error(tmp_path):

@@ -17,7 +17,7 @@ def _records(frame: Any) -> Any:
 
 
 def dataset(
-    seeds: Annotated[list[str], Argument(help=f"Catalogue names, files, or the paper's groups: {_GROUPS}.")],
+    seeds: Annotated[list[str], Argument(help=f"Catalogue names, files, or groups: {_GROUPS}, training.")],
     output: Annotated[Path, Option("--output", "-o", help="The .safetensors file to write.")],
     pairs: Annotated[int | None, Option(help="At most this many for each seed and distance.")] = None,
     depth: Annotated[int | None, Option(help="Of the trees; distances go up to twice this.")] = None,
@@ -29,16 +29,16 @@ def dataset(
     as_json: Json = False,
 ) -> None:
     """Draw dual pairs, with their distances, from the duality trees of seed theories."""
-    from sage_seiberg.networks.paper.datasets import GROUPS, make_dataset, named_seeds
+    from sage_seiberg.networks.paper.datasets import GROUPS, TRAINING, make_dataset, named_seeds
 
     check_output(output, seeds)
     named: dict[str, Any] = {}
     for argument in seeds:
-        found = named_seeds(argument).items() if argument in GROUPS else ()
+        found = named_seeds(argument).items() if argument in (*GROUPS, TRAINING) else ()
         for name, theory in found or [(str(entry.name), entry.theory) for entry in load_all([argument])]:
             if named.setdefault(name, theory) != theory:
                 raise ValueError(f"two different seeds are named {name!r}")
-    chosen = seeds[0] if len(seeds) == 1 and seeds[0] in GROUPS else named
+    chosen = seeds[0] if len(seeds) == 1 and seeds[0] in (*GROUPS, TRAINING) else named
     data = make_dataset(
         chosen,
         seed=seed,

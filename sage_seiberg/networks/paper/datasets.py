@@ -35,6 +35,13 @@ from sage_seiberg.networks.paper import sampling
 MAX_NODES = 31  # a set of moves is one int32
 MAX_DEPTH = 60  # a distance is one int8
 GROUPS = "in-distribution", "figure-38", "figure-37", "figure-37-rank-free"
+# The shipped networks finish their training on this group: the in-distribution seeds, and these sparse quivers without
+# ranks, none of which is dual to a seed of the paper.
+TRAINING = "training"
+_SPARSE = (
+    *("E7", "E8", "E10", "E12", "T(3,3,4)", "affine E7"),
+    *("affine A(3,2)", "affine A(5,3)", "affine A(6,4)", "affine D5", "affine D8", "affine D11"),
+)
 Seeds = str | Iterable[Any] | Mapping[str, Any]
 
 
@@ -45,10 +52,11 @@ def in_parallel(jobs: Iterable[Any], total: int, n_jobs: int | None, progress: b
 
 
 def _group(name: str) -> dict[str, Theory]:
-    """The seeds of one of the paper's groups, or else the one theory of this name."""
+    """The seeds of a group, or else the one theory of this name."""
     if not name.startswith("figure-37") or name not in GROUPS:
-        names = {GROUPS[0]: catalogue.IN_DISTRIBUTION, GROUPS[1]: catalogue.FIGURE_38}.get(name, (name,))
-        return {name: catalogue.named(name) for name in names}
+        toric = catalogue.IN_DISTRIBUTION
+        groups = {GROUPS[0]: toric, GROUPS[1]: catalogue.FIGURE_38, TRAINING: (*toric, *_SPARSE)}
+        return {name: catalogue.named(name) for name in groups.get(name, (name,))}
     # Q1 and Q2 are the series A_n and D_n. The paper gives unit ranks where none are anomaly-free.
     series = [f"{family}({n})" for family in catalogue.FIGURE_37[:2] for n in range(4, 14)]
     seeds = {name: catalogue.named(name) for name in (*series, *catalogue.FIGURE_37[2:])}
@@ -257,7 +265,8 @@ def make_dataset(
     INPUT:
 
     - ``seeds`` -- quivers or catalogue names, as a list or a dictionary by name. The paper's groups are
-      ``"in-distribution"``, ``"figure-38"``, ``"figure-37"`` and ``"figure-37-rank-free"``.
+      ``"in-distribution"``, ``"figure-38"``, ``"figure-37"`` and ``"figure-37-rank-free"``;
+      ``"training"`` is what the shipped networks learned.
     - ``pairs`` -- at most this many for each seed and distance
     - ``depth`` -- of the trees; distances go up to twice this. The default is the paper's: 6, or 5 above
       10 nodes.

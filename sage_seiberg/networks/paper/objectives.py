@@ -141,7 +141,7 @@ class _PairTask:
 
 
 class DistanceTask(_PairTask):
-    kind, steps, stress = "dgnn", 4000, (1.0, 1.0)
+    kind, steps, stress = "dgnn", 3500, (1.0, 1.0)
 
     def validate(self, model: Any) -> dict[str, float]:
         return distance_scores((part, found[0].cpu().numpy()) for part, _, found in self._outputs(model))
