@@ -183,14 +183,11 @@ def test_an_aligned_adviser_can_start_a_distance_network(pairs, tmp_path, root):
 
 def test_weights_and_pairs_of_version_1_can_be_trained_on(pairs, tmp_path, root):
     columns = {name: column for name, column in pairs.columns.items() if name != "moves_up_to_relabelling"}
-    old, options = (
-        PairSet(pairs.seeds, columns, pairs.command),
-        {"steps": 1, "batch_size": 8, "progress": False},
-    )
-    assert (
-        "heads"
-        in train("agnn", old, tmp_path, start=root / "tests/files/weights-v1", **options)["run"]["config"]
-    )
+    old = PairSet(pairs.seeds, columns, pairs.command)
+    assert not (old.columns["moves_up_to_relabelling"] & ~pairs.columns["moves_up_to_relabelling"]).any()
+    options = {"steps": 1, "batch_size": 8, "progress": False}
+    card = train("agnn", old, tmp_path, start=root / "tests/files/weights-v1", **options)
+    assert "heads" in card["run"]["config"]
     assert train("agnn", old, tmp_path, start="shipped", **options)["scores"]["top_1_any_best"] > 0.5
 
 

@@ -105,8 +105,10 @@ class PairSet(Stored):
     _home = "sage_seiberg.learning"
 
     def __post_init__(self) -> None:
-        # A data set of release 0.1 knows only the labelled best moves. They do start a path, if not the shortest.
-        self.columns.setdefault("moves_up_to_relabelling", self.columns["moves"])
+        # A data set of release 0.1 knows only the labelled best moves. They stay best where relabelling is no shortcut.
+        if "moves_up_to_relabelling" not in (columns := self.columns):
+            same = columns["distance"] == columns["distance_up_to_relabelling"]
+            columns["moves_up_to_relabelling"] = columns["moves"] * same[:, None]
 
     def _record(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         seeds = {name: records.to_record(records.Entry(seed)) for name, seed in self.seeds.items()}
