@@ -213,12 +213,12 @@ def test_a_frozen_row_that_nothing_decides_in_time_gives_unknown():
 
 
 def test_types_separate_what_they_should_and_never_with_vector_like_pairs():
-    assert "affine A(1,3) against affine A(2,2)" in finite.separate(
-        named("affine A(1,3)"), named("affine A(2,2)")
-    )
-    assert "infinite mutation type" in finite.separate(named("Q13"), named("Q14"))
-    assert finite.separate(named("Q12"), named("A7")) is None
-    assert finite.separate(named("conifold"), named("A2")) is None
+    for name in "affine A(1,3)", "affine A(2,2)":
+        assert finite.signature(named(name)) == name
+    assert finite.signature(named("Q13")) == "X7"
+    assert "infinite mutation type" in finite.signature(named("Q14"))
+    assert finite.signature(named("Q12")) == finite.signature(named("A7"))
+    assert finite.signature(named("conifold")) is None
 
 
 def test_outside_quivers_are_finite_exactly_when_their_class_is(shared):

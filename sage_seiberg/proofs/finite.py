@@ -81,14 +81,6 @@ def signature(theory: Theory) -> str | None:
     )
 
 
-def separate(source: Theory, target: Theory) -> str | None:
-    """Return why the mutation types keep the two theories apart, or ``None`` if they do not."""
-    ours, theirs = signature(source), signature(target)
-    if ours is None or theirs is None or ours == theirs:
-        return None
-    return f"the mutation types differ (Felikson-Shapiro-Tumarkin classification): {ours} against {theirs}"
-
-
 def _heavy(a: np.ndarray, weights: np.ndarray) -> bool:
     """Return whether some edge has a weight -b_ij b_ji above 4."""
     return bool((a * a > 4 * weights * weights[:, None]).any())

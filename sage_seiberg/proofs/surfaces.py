@@ -89,6 +89,32 @@ def peripheral_arcs(theory: Theory) -> set[int]:
         clipped |= ears
 
 
+def may_be_surface(theory: Theory) -> bool:
+    """Return ``False`` at once for most quivers whose gauge nodes come from no surface or orbifold.
+
+    It looks round one node. An arc lies in two triangles, so it has at most two arrows in and two out, twins
+    aside, and the third side of each triangle leads from a head back to a tail.
+    """
+    if theory.large or not theory.has_gauge:
+        return False
+    a = theory.matrix != 0
+    if theory.has_frozen:
+        a = a.take(theory.gauge, 0).take(theory.gauge, 1)
+    if theory.ranked:
+        np.fill_diagonal(a, False)
+    hub = int((a.sum(0) * a.sum(1)).argmax())
+    heads, tails = a[hub].nonzero()[0], a[:, hub].nonzero()[0]
+    if len(heads) + len(tails) > _MOST_NEIGHBOURS:
+        return False
+    near = [(a[node].tobytes(), a[:, node].tobytes()) for node in (*heads, *tails)]
+    if len(set(near)) < len(near) or min(len(heads), len(tails)) < 2:
+        return True
+    if max(len(heads), len(tails)) > 2:
+        return False
+    # The third side cancels only at a puncture with two arcs, and then a head has no other arrow in.
+    return bool(a[heads][:, tails].any() or (a[:, heads].sum(0) < 2).any())
+
+
 def decompositions(theory: Theory) -> Iterator[tuple[Surface, list[Triangle]]]:
     """Yield the surface and the triangles of each block decomposition."""
     weights = theory.weights.tolist()
