@@ -21,8 +21,15 @@ natural = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "natural
 @pytest.mark.parametrize("product", [products.square_product, products.triangle_product])
 @pytest.mark.parametrize(
     ("first", "second", "kind"),
-    [("A2", "A2", "D4"), ("A2", "A3", "E6"), ("A4", "A2", "E8"), ("A3", "A3", "elliptic E7")]
-    + [("A2", "D4", "elliptic E6"), ("A1", "B4", "B4"), ("B2", "A2", "F4")],
+    [
+        ("A2", "A2", "D4"),
+        ("A2", "A3", "E6"),
+        ("A4", "A2", "E8"),
+        ("A3", "A3", "elliptic E7"),
+        ("A2", "D4", "elliptic E6"),
+        ("A1", "B4", "B4"),
+        ("B2", "A2", "F4"),
+    ],
 )
 def test_small_products_have_their_known_types(product, first, second, kind):
     assert finite.describe(product(named(first), named(second))) == kind

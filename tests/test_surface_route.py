@@ -63,7 +63,7 @@ def test_other_pairs_are_declined():
     for source, target in (
         (torus, surface(2, 2)),
         (torus, grid),
-        (grid, grid),
+        (grid, grid.dualize([5])),
         (framed(torus), framed(torus, -1)),
     ):
         assert not surface_route(source, target, Budget())

@@ -45,7 +45,7 @@ class Framing(QuiverBase):
             sage: Q.coframed().b_matrix()[2:]
             [-1  0]
             [ 0 -1]
-            sage: Q.framed().seiberg_dual([1, 0, 1]).is_isomorphic(Q.coframed())
+            sage: Q.framed().seiberg_dual([0, 1, 0]).is_isomorphic(Q.coframed())
             True
         """
         return self._framed(-1)
