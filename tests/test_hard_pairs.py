@@ -102,12 +102,10 @@ assert not {"torch", "sage"} & sys.modules.keys()
 
 def test_the_guide_ignores_labels():
     from sage_seiberg.core.store import Store
-    from sage_seiberg.networks.guide.model import guide_advice
+    from sage_seiberg.networks.guide.advice import Guide
 
     theory, order = pair("Gr(4,10)")[0], np.random.default_rng(3).permutation(15)
-    ours, theirs = (
-        guide_advice(None).score(Store([t]), np.array([0]), 0)[0] for t in (theory, theory.permuted(order))
-    )
+    ours, theirs = (Guide().score(Store([t]), np.array([0]), 0)[0] for t in (theory, theory.permuted(order)))
     assert ours[order] == pytest.approx(theirs, abs=1e-3)
 
 

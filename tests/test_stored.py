@@ -36,12 +36,12 @@ def test_a_data_set_of_version_1_loads(files):
 
 def test_weights_of_version_1_steer_a_search(files):
     from sage_seiberg.core.store import Store
-    from sage_seiberg.networks.guide.model import guide_advice
+    from sage_seiberg.networks.guide.advice import Guide
 
     quiver, folder = theories.del_pezzo(1), files / "weights-v1"
     for method in DGNN(dgnn=folder), Hybrid(dgnn=folder, agnn=folder), Guided(folder):
         assert quiver.find_dual_path(quiver.seiberg_dual([0, 2]), method=method).status == "dual"
-    heights, _ = guide_advice(folder)(Store([quiver.theory]), [0])
+    heights, _ = Guide(folder).advice(Store([quiver.theory]), [0])
     assert heights[0] == pytest.approx(0.6682, abs=1e-3)
 
 

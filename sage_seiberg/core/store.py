@@ -21,7 +21,7 @@ from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, dualize, label_bits
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 
 START, LENGTH, DIGEST, PARENT, MOVE, SIDE = range(6)  # columns of ``rows``
-COUNT, USED, DISTINCT, MET_NEW, MET_OLD, LABELLED, PAIRED, INVERSE = range(8)  # entries of ``meta``
+COUNT, USED, DISTINCT, MET_NEW, MET_OLD, LABELLED, PAIRED, INVERSE, SLOW = range(9)  # entries of ``meta``
 FORBIDDEN, TOO_LARGE = -1, -2
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _FIRST_STATES = 256
@@ -39,8 +39,11 @@ def unpack(words: np.ndarray, rows: np.ndarray, state: int, a: np.ndarray) -> No
 
 @compiled
 def has_room(arrays: Arrays, states: int) -> bool:
+    """Whether a kernel may go on. After a slow canonical form it may not, so that its caller sees the time."""
     words, rows, _, _, _, weights, meta = arrays
     size = weights.shape[1]
+    if meta[SLOW]:
+        return False
     return meta[COUNT] + states <= len(rows) and meta[USED] + states * (size * size + 1) <= len(words)
 
 
@@ -61,8 +64,8 @@ def intern(
     if meta[LABELLED]:
         for i in range(size):
             place[i] = i
-    else:
-        canonical_positions(a, words[start : start + length], weights[_COLOURS + side], place, node_at)
+    elif canonical_positions(a, words[start : start + length], weights[_COLOURS + side], place, node_at):
+        meta[SLOW] = 1
     for i in range(size):
         node_at[place[i]] = i
         positions[new, i] = place[i]
@@ -183,7 +186,7 @@ class Store:
             (ours.weights, theirs.weights, ours.colours(labelled), theirs.colours(labelled))
         )
         self.meta = np.array(
-            (0, 0, 0, 0, 0, labelled == Labelled.ALL, ours.paired or theirs.paired, inverse), np.int64
+            (0, 0, 0, 0, 0, labelled == Labelled.ALL, ours.paired or theirs.paired, inverse, 0), np.int64
         )
         self.arrays = self.words, self.rows, self.positions, self.costs, self.table, self.weights, self.meta
         self.large: dict[int, Theory] = {}
@@ -217,6 +220,7 @@ class Store:
 
     def reserve(self, states: int) -> None:
         """Make room for at least ``states`` more."""
+        self.meta[SLOW] = 0
         words = self.meta.item(USED) + states * (self.size**2 + 1)
         states += self.meta.item(COUNT)
         if words <= len(self.words) and states <= len(self.rows):
@@ -286,6 +290,9 @@ class Store:
         while done < len(moves) and not self.meta[MET_NEW]:
             self.reserve(1)
             done += _build(self.arrays, parents[done:], moves[done:], costs[done:], children[done:])
+            if self.meta.item(SLOW) and overdue(deadline):
+                children[done:] = TOO_LARGE
+                break
         for p in np.flatnonzero(children == TOO_LARGE).tolist() if large else ():
             if overdue(deadline):
                 break

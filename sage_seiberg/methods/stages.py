@@ -5,7 +5,7 @@ Round 0 runs once, and is cheap. In each later round a stage gets twice the shar
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -34,6 +34,7 @@ class Attempt(Campaign):
     def __init__(self, question: Question, method: Any, stream: int = 0) -> None:
         super().__init__(question.source, question.target, question.budget, question.labelled, stream)
         self.question, self.method, self.round = question, method, 0
+        self.dives: Iterator[End] | None = None
 
 
 class Stage(NamedTuple):
@@ -93,17 +94,43 @@ def _heat_bath(attempt: Attempt, share: int) -> End:
 
 
 def _guide(attempt: Attempt) -> Any:
-    from sage_seiberg.networks.guide.model import guide_advice
+    from sage_seiberg.networks.guide.advice import Guide
 
-    return guide_advice(attempt.method.checkpoint)
+    return Guide(attempt.method.checkpoint)
 
 
 def _guided_swarm(attempt: Attempt, share: int) -> End:
-    return attempt.swarm(_guide(attempt), patience=10).run(min(share // 20, 4), max(share, 3 * attempt.size))
+    return attempt.swarm(_guide(attempt).advice, patience=10).run(
+        min(share // 20, 4), max(share, 3 * attempt.size)
+    )
 
 
 def _guided_beam(attempt: Attempt, share: int) -> End:
     return attempt.beam(_guide(attempt).score, share // attempt.size, attempt.size // 2 + 2)
+
+
+def _anchors(attempt: Attempt, share: int) -> End:
+    from sage_seiberg.search.anchors import advance, matching
+
+    attempt.dives = attempt.dives or matching(attempt)
+    return advance(attempt.dives, attempt, share)
+
+
+def _anchorable(attempt: Attempt) -> bool:
+    """Scrambled quivers wait until the other stages have tidied them."""
+    return (
+        attempt.size >= WIDE
+        and (attempt.round > 2 or all(map(attempt.began_tidy, (0, 1))))
+        and attempt.reversible
+        and not attempt.large
+        and attempt.labelled != Labelled.ALL
+    )
+
+
+def _flips(attempt: Attempt, share: int) -> End:
+    from sage_seiberg.methods.surfaces import surface_route
+
+    return surface_route(*attempt.roots, attempt.budget, attempt.labelled)
 
 
 def _renaming(attempt: Attempt, share: int) -> End:
@@ -152,16 +179,18 @@ STAGES = (
     Stage("nearby, lower down", _at(0), lambda a: a.moved and not a.large, _downhill, _nearby),
     Stage("steepest descent", _at(0), _always, Attempt.fall, lambda size: 20_000),
     Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
+    Stage("surface", _at(0), _compiled(10), _flips, direct=True),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
     Stage("long descent", _at(0), _always, lambda a, share: a.fall(None)),
     Stage("routes", _at(0), _compiled(), lambda a, share: first(map(a.settle, a.bottoms))),
     Stage("slow proofs", _at(4), _always, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
-    Stage("guided swarm", _from(5), _compiled(WIDE), _guided_swarm, lambda size: 320, "guide"),
-    Stage("guided beam", _from(5), _compiled(WIDE), _guided_beam, lambda size: 8 * size, "guide"),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
     Stage("beam", _from(1), _compiled(TINY + 1), _beam, lambda size: 8 * size),
     Stage("annealing", _from(1), _compiled(TINY + 1), _annealing, lambda size: 300 * size),
+    Stage("anchors", _from(1), _anchorable, _anchors, lambda size: 12 * size**2),
+    Stage("guided swarm", _from(2), _compiled(WIDE), _guided_swarm, lambda size: 80, "guide"),
+    Stage("guided beam", _from(4), _compiled(WIDE), _guided_beam, lambda size: 4 * size, "guide"),
     Stage("lowest first", _from(1), _compiled(), lambda a, share: a.best_first(LOWEST_FIRST, share), _lowest),
     Stage("from the roots", _from(1), _compiled(), _from_the_roots, lambda size: _lowest(size) // 8),
     Stage("heat bath", _from(3), _compiled(10), _heat_bath, lambda size: 1024),

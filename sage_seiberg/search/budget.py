@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sage_seiberg.core.integers import integer
+from sage_seiberg.core.integers import integer, limit
 from sage_seiberg.core.jit import clock
 
 DEFAULT_TIMEOUT = 20.0
@@ -39,7 +39,7 @@ class Budget:
         self.n_jobs, self.progress = 1 if n_jobs is None else integer(n_jobs, "n_jobs"), progress
         if not self.n_jobs:
             raise ValueError("n_jobs cannot be 0; give a number of cores, or -1 for all")
-        self.max_states = None if max_states is None else integer(max_states, "max_states")
+        self.max_states = limit(max_states, "max_states")
         self.timeout = math.inf if timeout is None else float(timeout)
         self.seed = 0 if seed is None else integer(seed, "seed")
         if self.max_states is not None and self.max_states < 0:

@@ -21,6 +21,7 @@ from sage_seiberg.search.trails import Trail, joined
 
 DOWNHILL: Costs = (1.0, 10.0, 100.0, 0.0)
 LOWEST_FIRST: Costs = (0.0, 0.0, 0.0, 1.0)
+_UNTIDY = 2  # times the arrows
 TIDINESS = Energy(power=0.5, meson=0.01, rank=0.3)
 
 
@@ -57,6 +58,11 @@ class Campaign:
     @property
     def reversible(self) -> bool:
         return self.roots[0].reversible and self.roots[1].reversible
+
+    def began_tidy(self, side: int) -> bool:
+        """Return whether a root is nearly as tidy as the tidiest dual so far, as a construction's quiver is."""
+        root, low = self.roots[side], self.trails[side].theory
+        return not (root.large or low.large) and root.arrows.sum() <= _UNTIDY * low.arrows.sum()
 
     def forget(self) -> None:
         """Drop the low points that have been noted."""

@@ -18,6 +18,8 @@ from sage_seiberg.search.budget import Budget
 
 _DENOMINATOR_LIMIT = 2.0**48  # floats hold such integers exactly
 _LONGEST_ERASED = 3000
+_EFFORT = 8  # tries at each stretch
+_CHEAP = 40  # nodes; above this, the effort falls with the square of the size
 
 
 @compiled
@@ -129,16 +131,16 @@ def _through_seeds(
     return np.concatenate(parts)
 
 
-def _erase_loops(theory: Theory, word: np.ndarray, labelled: int) -> np.ndarray:
+def _erase_loops(theory: Theory, word: np.ndarray, labelled: int, budget: Budget) -> np.ndarray:
     """Cut each stretch that comes back to an isomorphic quiver, or to a neighbour of one."""
     store, state = Store([theory], labelled), 0
     names, moves = np.arange(theory.size), np.arange(theory.size)
     for k in word.tolist():
         cost = store.costs[state] + 1
-        if theory.size <= 64:
+        if theory.size <= _CHEAP:
             store.build(np.full(theory.size, state), moves, np.full(theory.size, cost), large=False)
         theory = theory.dualize([k])
-        if theory.large:
+        if theory.large or budget.late:
             return word
         known = len(store)
         child = int(store.build([state], [names[k]], np.array([cost]))[0])
@@ -159,7 +161,11 @@ def cancel_repeats(word: Sequence[int]) -> list[int]:
 
 
 def shorten(
-    theory: Theory, word: Sequence[int] | np.ndarray, budget: Budget, labelled: int = False, effort: int = 8
+    theory: Theory,
+    word: Sequence[int] | np.ndarray,
+    budget: Budget,
+    labelled: int = False,
+    effort: int = _EFFORT,
 ) -> list[int]:
     """Return a word, no longer than ``word``, that ends where it does, up to the relabellings allowed."""
     best = np.array(word, np.int64)
@@ -170,19 +176,20 @@ def shorten(
         except ForbiddenMove:
             same = False
         return shorter if same else best.tolist()
-    rng = np.random.default_rng(budget.seed)
+    rng, thorough = np.random.default_rng(budget.seed), effort > 0
+    effort = min(effort, effort * _CHEAP**2 // theory.size**2)
     while len(best) > 2 and not budget.late:
         before, window = len(best), 4 * theory.size
         while window < len(best):
             best = _through_seeds(theory, best, window, 1, budget, rng)
             window *= 4
         if effort and len(best) <= _LONGEST_ERASED:
-            best = _erase_loops(theory, best, labelled)
+            best = _erase_loops(theory, best, labelled, budget)
             for window in (theory.size // 2 + 4, theory.size + 4, 2 * theory.size):
                 best = _through_seeds(theory, best, window, effort, budget, rng)
         if len(best) <= 64 * theory.size:
             best = _through_seeds(theory, best, len(best), 1 + effort, budget, rng)
-        if len(best) > (0.97 if effort else 0.5) * before:
+        if len(best) > (0.97 if effort == _EFFORT else 0.9 if thorough else 0.5) * before:
             break
     shortened: list[int] = best.tolist()
     return shortened

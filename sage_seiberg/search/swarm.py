@@ -67,7 +67,7 @@ class Swarm:
         while len(rows) and not (store.meeting or budget.spent):
             rows = rows[: budget.left]
             moves, known = odds[rows].argmax(1), store.distinct
-            children = store.build(states[rows], moves, large=False)
+            children = store.build(states[rows], moves, large=False, deadline=budget.deadline)
             budget.charge(store.distinct - known, nbytes=_SHARES * (held + store.nbytes))
             # A quiver that was stored by another way may have other labels, which the odds do not fit.
             alike = (store.rows[children, PARENT] == states[rows]) & (store.rows[children, MOVE] == moves)

@@ -11,6 +11,7 @@ EXAMPLES::
 
 from sage_seiberg.face.quiver.classes import Classes
 from sage_seiberg.face.quiver.drawing import Drawing
+from sage_seiberg.face.quiver.framing import Framing
 from sage_seiberg.face.quiver.moves import Moves
 from sage_seiberg.face.quiver.naming import Naming
 from sage_seiberg.face.quiver.searches import Searches
@@ -18,7 +19,7 @@ from sage_seiberg.face.quiver.searches import Searches
 __all__ = ["SeibergQuiver"]
 
 
-class SeibergQuiver(Moves, Searches, Classes, Naming, Drawing):
+class SeibergQuiver(Moves, Searches, Classes, Naming, Framing, Drawing):
     r"""
     A quiver gauge theory: nodes, arrows and, optionally, a rank for each node.
 
@@ -27,13 +28,14 @@ class SeibergQuiver(Moves, Searches, Classes, Naming, Drawing):
 
     INPUT:
 
-    - ``data`` -- a ``ClusterQuiver``, ``ClusterSeed``, mutation type, ``DiGraph`` (an edge label counts
-      arrows), or a Sage, NumPy or nested-list matrix, exchange or adjacency
+    - ``data`` -- a ``ClusterQuiver``, ``ClusterSeed``, ``ClusterAlgebra`` or its seed; a mutation type or
+      ``CartanType``; a ``DiGraph`` of Sage or networkx (an edge label counts arrows); or an exchange or adjacency
+      matrix of Sage, NumPy, SciPy or pandas, or as nested lists
 
-    - ``ranks`` -- positive integers in the order of :meth:`vertices`, or a dictionary of them by label;
-      without ranks, a duality is plain quiver mutation
+    - ``ranks`` -- positive integers in the order of :meth:`vertices`, or a dictionary or pandas series of them
+      by label; without ranks, a duality is plain quiver mutation
 
-    - ``frozen`` -- the labels of the flavour nodes, which are never dualized
+    - ``frozen`` -- the labels of the flavour nodes, which are never dualized; or a boolean for each node
 
     EXAMPLES::
 

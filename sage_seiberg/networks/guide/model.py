@@ -6,20 +6,12 @@ arrows only, so one set of weights serves theories with and without ranks.
 
 from __future__ import annotations
 
-from functools import lru_cache
-from pathlib import Path
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sage_seiberg.core.store import Store
-from sage_seiberg.networks import checkpoints
-from sage_seiberg.networks.threads import one_thread
-
 _CHANNELS = 16  # of the message along each relation
 _RELATIONS, _FEATURES = 5, 12
-_TRUST = 2.0  # moves of height that one unit of a move's log-odds is worth
 
 
 def relations(logs: Tensor) -> tuple[Tensor, Tensor]:
@@ -81,32 +73,3 @@ class GuideNetwork(nn.Module):
             heights, odds = self.head(self.norm(x.float())).unbind(2)
         # A sum over the nodes carries over to quivers larger than any in training.
         return (heights * present).sum(1), odds
-
-
-class GuideAdvice:
-    """The network as a search uses it."""
-
-    def __init__(self, network: GuideNetwork) -> None:
-        self.network = network
-
-    def __call__(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        with torch.inference_mode(), one_thread():
-            heights, odds = self.network(torch.from_numpy(store.logs(states)))
-        return heights.numpy(), odds.numpy()
-
-    def score(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
-        """Return the height that it expects after each move: a score for the beam loop."""
-        heights, odds = self(store, states)
-        scores: np.ndarray = heights[:, None] + _TRUST * np.logaddexp(0, -odds)
-        store.forbid_undoing(states, scores)
-        return scores
-
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, changed: int) -> GuideAdvice:
-    return GuideAdvice(checkpoints.load(GuideNetwork, path))
-
-
-def guide_advice(checkpoint: checkpoints.Location | None) -> GuideAdvice:
-    path = checkpoints.locate(GuideNetwork.kind, checkpoint)
-    return _loaded(path.absolute(), path.stat().st_mtime_ns if path.exists() else 0)

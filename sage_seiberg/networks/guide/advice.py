@@ -1,0 +1,30 @@
+"""The guide as a search uses it. It runs without torch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sage_seiberg.core.store import Store
+from sage_seiberg.networks import runtime
+from sage_seiberg.networks.checkpoints import Location
+
+_TRUST = 2.0  # moves of height that one unit of a move's log-odds is worth
+
+
+@dataclass(frozen=True)
+class Guide:
+    checkpoint: Location | None = None
+
+    def advice(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the height of each state, and each move's log-odds of leading down."""
+        heights, odds = runtime.load("guide", self.checkpoint)(store.logs(states))
+        return heights, odds
+
+    def score(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
+        """Return the height that it expects after each move: a score for the beam loop."""
+        heights, odds = self.advice(store, states)
+        scores: np.ndarray = heights[:, None] + _TRUST * np.logaddexp(0, -odds)
+        store.forbid_undoing(states, scores)
+        return scores

@@ -1,0 +1,176 @@
+"""A seed in which some nodes are anchors: cluster variables that the other side of the search holds too.
+
+Colours are hashes of what is known of each anchor. They only steer the search, which ends in a replay.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory, ranks_in
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.reddening import reddening
+from sage_seiberg.search.trails import Trail
+from sage_seiberg.search.tropical import Tape, Twist
+
+_EXACT = 2.0**40  # a larger number of crossings may have been rounded
+_ONE = np.uint64(1)
+
+
+def mixed(values: np.ndarray) -> np.ndarray:
+    """Return a hash of each integer, which is 0 for 0."""
+    if values.dtype.kind == "f":
+        values = np.nan_to_num(values, nan=_EXACT).clip(-_EXACT, _EXACT)
+    x = values.astype(np.int64).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
+    return x ^ (x >> np.uint64(29))
+
+
+class Means(NamedTuple):
+    """What a step may use. ``rounds`` is the effort of a search for a reddening sequence."""
+
+    budget: Budget
+    rng: np.random.Generator
+    rounds: int
+
+    def noise(self, scale: float) -> np.ndarray:
+        return self.rng.random(509) * scale
+
+
+class Side:
+    """``free`` marks the nodes that may still move. ``points`` are rows that both sides know, in one order.
+
+    ``word`` leads here from the side ``before``.
+    """
+
+    def __init__(
+        self,
+        trail: Trail,
+        free: np.ndarray,
+        colours: np.ndarray,
+        points: np.ndarray,
+        before: Side | None = None,
+        word: list[int] | None = None,
+    ) -> None:
+        self.trail, self.free, self.colours, self.points = trail, free, colours, points
+        self.before, self.word = before, word or []
+        self.nodes = np.flatnonzero(free)
+        self._twist: Twist | None = None
+        self._rounds = 0  # that the search for a reddening sequence has had
+
+    @classmethod
+    def start(cls, trail: Trail, labelled: int) -> Side:
+        """Return the side whose anchors are the frozen nodes."""
+        theory = trail.theory
+        free = theory.weights > 0
+        kinds = theory.colours(labelled and Labelled.FROZEN) + theory.size
+        colours = mixed(mixed(kinds) + mixed(ranks_in(theory.matrix) * ~free))
+        return cls(trail, free, colours, np.empty((free.sum(), 0)))
+
+    @cached_property
+    def signed(self) -> np.ndarray:
+        return self.trail.theory.matrix - self.trail.theory.matrix.T
+
+    @cached_property
+    def quiver(self) -> Theory:
+        """The quiver on the free nodes, without ranks."""
+        theory = self.trail.theory
+        arrows = np.maximum(self.signed.take(self.nodes, 0).take(self.nodes, 1), 0)
+        return Theory(arrows, theory.weights[self.nodes])
+
+    @cached_property
+    def opposite(self) -> Theory:
+        return self.quiver.opposite()
+
+    @cached_property
+    def anchors(self) -> np.ndarray:
+        """The anchors that still have a free neighbour."""
+        return np.flatnonzero(~self.free & self.signed[self.nodes].any(0))
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The row of each of ``anchors``, and then the ``points``, as columns."""
+        scale = np.maximum(self.trail.theory.weights[self.anchors], 1)
+        return np.hstack([self.signed[self.nodes][:, self.anchors] / -scale, self.points])
+
+    @cached_property
+    def row_colours(self) -> np.ndarray:
+        numbers = np.arange(self.points.shape[1]) + (len(self.nodes) << 20)
+        return np.concatenate([self.colours[self.anchors], mixed(numbers)])
+
+    @cached_property
+    def signature(self) -> tuple[bytes, int]:
+        """A value that two sides share if their anchors are the same."""
+        return np.sort(self.colours).tobytes(), self.points.shape[1]
+
+    def _history(self) -> list[tuple[Side, list[int]]]:
+        """Return the earlier sides that have a twist, the latest first, each with the word from it."""
+        side, word, found = self, list[int](), []
+        while side.before:
+            side, word = side.before, side.word + word if side.word else word
+            if side._twist:
+                found.append((side, word))
+        return found
+
+    def _twist_after(self, word: list[int], nodes: np.ndarray) -> Twist | None:
+        assert self._twist
+        return self._twist.moved(self.nodes.searchsorted(word).tolist(), self.nodes.searchsorted(nodes))
+
+    def twist(self, means: Means) -> Twist | None:
+        """Return the Donaldson-Thomas map of the free nodes: from an earlier one, or else by a search."""
+        if self._twist is None and self._rounds < means.rounds:
+            self._rounds = means.rounds
+            for side, word in self._history()[:1]:
+                self._twist = side._twist_after(word, self.nodes)
+            if self._twist is None and (found := reddening(self.quiver, means.budget, means.rounds)):
+                self._twist = Twist.of(self.quiver, Tape(self.quiver, np.array(found.word)))
+        return self._twist
+
+    def inherit(self, other: Side, word: list[int]) -> None:
+        """Take the twist of a side from which ``word`` leads here."""
+        self._twist = other._twist_after(word, self.nodes)
+
+    def earlier_twist(self, nodes: int) -> tuple[np.ndarray, Twist | None]:
+        """Return the nodes and the twist, in this seed, of the earlier side that had so many free nodes."""
+        for side, word in self._history():
+            if len(side.nodes) == nodes:
+                return side.nodes, side._twist_after(word, side.nodes)
+        return self.nodes, None
+
+    def twisted_sizes(self) -> set[int]:
+        return {len(side.nodes) for side, _ in self._history()}
+
+    def after(self, word: np.ndarray) -> Side | None:
+        """Return this side after a word on the free nodes, unless the rule forbids it."""
+        if not len(word):
+            return self
+        points, moves = self.points.copy(), self.nodes[word].tolist()
+        if points.size:
+            Tape(self.quiver, word).carry(points)
+        try:
+            trail = self.trail.then(moves)
+        except ForbiddenMove:
+            return None
+        return None if trail.theory.large else Side(trail, self.free, self.colours, points, self, moves)
+
+    def fixing(
+        self, row: np.ndarray, colour: np.ndarray, anchor: int | None = None, points: np.ndarray | None = None
+    ) -> Side:
+        """Return this side with the nodes of an open row, perhaps that of an ``anchor``, as new anchors."""
+        new, free, colours = self.nodes[row != 0], self.free.copy(), self.colours.copy()
+        free[new] = False
+        colours[new] += mixed(colour + mixed(row[row != 0])) + mixed(ranks_in(self.trail.theory.matrix)[new])
+        if anchor is not None:
+            colours[anchor : anchor + 1] += _ONE
+        points = (self.points if points is None else np.hstack([self.points, points]))[row == 0]
+        # An anchor with no free neighbour keeps its arrows for good, so they refine the colours.
+        closed = ~free & ~self.signed[free].any(0)
+        tails, heads = np.nonzero(self.signed * (closed | closed[:, None]))
+        arrows = mixed(self.signed[tails, heads])
+        for _ in range(2):
+            np.add.at(colours, tails, arrows * colours[heads])
+            colours = mixed(colours) + _ONE
+        return Side(self.trail, free, colours, points[:, points.any(0)], self)

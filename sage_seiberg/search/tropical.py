@@ -1,0 +1,299 @@
+"""Frozen rows as points of the cluster complex, and the walks that lead to them.
+
+A row of a frozen node mutates by a piecewise linear rule. It is *open* in a seed where it has no negative entry:
+there it names a product of that seed's cluster variables, the same whichever way the seed was reached. Its
+*f-vector* counts how often it crosses each variable of the present seed, and vanishes just where it is open.
+
+The *twist* is the Donaldson-Thomas map, which commutes with every mutation.
+Every quiver here has only gauge nodes and no ranks. Rows are columns of floats, since they only steer a search.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours, slope
+from sage_seiberg.core.theory import MAX_NODES, Theory
+from sage_seiberg.search.shorten import cancel_repeats
+
+_NODE, _END, _MARK, _OUTSIDE = range(4)  # columns of a tape's steps
+_OTHER, _OUT, _IN = range(3)  # columns of a tape's arrows: the neighbour j, b_kj and b_jk
+_MOST_NEIGHBOURS = 40  # on average over a tape
+_EXACT = 2.0**52
+_WILD = 1 << 12  # a walk that has made so many arrows in one bundle has lost its way
+_MARKS = np.random.default_rng(0).integers(1 << 29, 1 << 30, MAX_NODES).astype(float)
+_NO_F = np.empty((0, 0))
+
+
+@compiled
+def _arrows_at(a: np.ndarray, weights: np.ndarray, k: int, near: np.ndarray, arrows: np.ndarray) -> int:
+    count = neighbours(a, k, near)
+    for p in range(count):
+        j = near[p]
+        flow = a[k, j] - a[j, k]
+        arrows[p, _OTHER], arrows[p, _OUT], arrows[p, _IN] = j, flow / weights[k], -flow / weights[j]
+    return count
+
+
+@compiled
+def _record(
+    a: np.ndarray,
+    weights: np.ndarray,
+    by_mark: bool,
+    marks: np.ndarray,
+    steps: np.ndarray,
+    arrows: np.ndarray,
+) -> bool:
+    """Make the moves of ``steps``, named by node or by mark, and write down the arrows at each.
+
+    ``marks`` holds two positive rows. By sign coherence they mutate as sums of c-vectors, so the first names the
+    c-vector of each move and the second says whether it touches some set of nodes.
+    """
+    near, end = np.empty(len(a), np.int64), 0
+    for step in range(len(steps)):
+        k = int(steps[step, _NODE])
+        for j in range(len(a) if by_mark else 0):
+            k = j if marks[j, 0] == steps[step, _MARK] else k
+        if k < 0 or end + len(a) > len(arrows) or abs(marks[k, 0]) > _EXACT:
+            return False
+        for _ in range(_arrows_at(a, weights, k, near, arrows[end:])):
+            j, out = int(arrows[end, _OTHER]), arrows[end, _OUT]
+            end += 1
+            if out * marks[k, 0] > 0:
+                marks[j, 0] += abs(out) * marks[k, 0]
+                marks[j, 1] += abs(out) * marks[k, 1]
+        steps[step, _NODE], steps[step, _END] = k, end
+        steps[step, _MARK], steps[step, _OUTSIDE] = marks[k, 0], marks[k, 1]
+        marks[k, 0], marks[k, 1] = -marks[k, 0], -marks[k, 1]
+        if dualize(a, weights, k, False, False, ceiling(len(a)), near) != DONE:
+            return False
+    return True
+
+
+@compiled
+def _exchange(
+    k: int, arrows: np.ndarray, sign: float, turn: float, rows: np.ndarray, fs: np.ndarray, sums: np.ndarray
+) -> None:
+    """Put node k's next f-vector entries in ``sums[0]``. With a ``sign``, rows count as having that one."""
+    for p in range(rows.shape[1]):
+        positive = sign > 0 if sign else rows[k, p] > 0
+        sums[0, p], sums[1, p] = rows[k, p] * positive, -rows[k, p] * (not positive)
+    for e in range(len(arrows)):
+        j, count = int(arrows[e, _OTHER]), turn * arrows[e, _IN]
+        side = int(count < 0)
+        for p in range(rows.shape[1]):
+            sums[side, p] += abs(count) * fs[j, p]
+    for p in range(rows.shape[1]):
+        sums[0, p] = max(sums[0, p], sums[1, p]) - fs[k, p]
+
+
+@compiled
+def _move(
+    k: int, arrows: np.ndarray, sign: float, turn: float, rows: np.ndarray, fs: np.ndarray, sums: np.ndarray
+) -> None:
+    """Mutate the rows and their f-vectors, if they have any. A ``turn`` of -1 reverses the arrows."""
+    if len(fs):
+        _exchange(k, arrows, sign, turn, rows, fs, sums)
+        for p in range(rows.shape[1]):
+            fs[k, p] = sums[0, p]
+    for e in range(len(arrows)):
+        j, out = int(arrows[e, _OTHER]), turn * arrows[e, _OUT]
+        for p in range(rows.shape[1]):
+            rows[j, p] += abs(out) * rows[k, p] * (out * (sign if sign else rows[k, p]) > 0)
+    for p in range(rows.shape[1]):
+        rows[k, p] = -rows[k, p]
+
+
+@compiled
+def _play(
+    steps: np.ndarray, arrows: np.ndarray, turn: float, linear: bool, rows: np.ndarray, fs: np.ndarray
+) -> None:
+    sums = np.empty((2, rows.shape[1]))
+    for done in range(len(steps)):
+        step = done if turn > 0 else len(steps) - 1 - done
+        start, end = int(steps[step - 1, _END]) if step else 0, int(steps[step, _END])
+        _move(int(steps[step, _NODE]), arrows[start:end], steps[step, _MARK] * linear, turn, rows, fs, sums)
+
+
+class Tape:
+    """A word with the arrows at each of its moves, so that rows can follow it without the quiver.
+
+    ``whole`` is false if the quivers on the way were too large. ``outside`` masks some nodes, and each step notes
+    whether its c-vector touches them. With ``by_mark``, the first marks of the nodes, the word is one of marks.
+    """
+
+    def __init__(
+        self,
+        quiver: Theory,
+        word: np.ndarray,
+        outside: np.ndarray | bool = False,
+        by_mark: np.ndarray | None = None,
+    ) -> None:
+        self.first = _MARKS[: quiver.size] if by_mark is None else by_mark
+        self.marks = np.empty((quiver.size, 2))
+        self.marks[:, 0], self.marks[:, 1] = self.first, outside
+        self.steps = np.full((len(word), 4), -1.0)
+        self.steps[:, _NODE if by_mark is None else _MARK] = word
+        self.arrows = np.empty((quiver.size + len(word) * min(quiver.size, _MOST_NEIGHBOURS), 3))
+        self.whole = not quiver.large and _record(
+            quiver.matrix.copy(), quiver.weights, by_mark is not None, self.marks, self.steps, self.arrows
+        )
+
+    @property
+    def word(self) -> np.ndarray:
+        return self.steps[:, _NODE].astype(np.int64)
+
+    def carry(
+        self, rows: np.ndarray, fs: np.ndarray | None = None, turn: float = 1.0, linear: bool = False
+    ) -> None:
+        """Take rows, and their f-vectors, to the end of the word in place; with a ``turn`` of -1, back."""
+        _play(self.steps, self.arrows, turn, linear, rows, _NO_F if fs is None else fs)
+
+
+class Twist:
+    """The Donaldson-Thomas map of a quiver, from the tape of a reddening word."""
+
+    def __init__(self, quiver: Theory, tape: Tape, order: np.ndarray) -> None:
+        self.quiver, self.tape, self.order = quiver, tape, order
+
+    @classmethod
+    def of(cls, quiver: Theory, tape: Tape) -> Twist | None:
+        # The node that ends with c-vector -e_i takes the place of node i.
+        order = (-tape.marks[:, 0]).argsort()[tape.first.argsort().argsort()]
+        return (
+            cls(quiver, tape, order) if tape.whole and (tape.marks[order, 0] == -tape.first).all() else None
+        )
+
+    def moved(self, word: list[int], nodes: np.ndarray) -> Twist | None:
+        """Return the map of the subquiver on ``nodes``, after ``word``.
+
+        It is the old one conjugated (Keller), without the moves whose c-vectors leave the subquiver (Muller).
+        """
+        quiver, outside = self.quiver.dualize(word), np.ones(self.quiver.size, bool)
+        outside[nodes] = False
+        loop = np.concatenate([word[::-1], self.tape.word, self.order[word]])
+        tape = Tape(quiver, np.array(cancel_repeats(loop.tolist())), outside)
+        if not tape.whole:
+            return None
+        if len(nodes) == quiver.size:
+            return Twist.of(quiver, tape)
+        part = quiver.permuted(nodes)
+        return Twist.of(
+            part, Tape(part, tape.steps[tape.steps[:, _OUTSIDE] == 0, _MARK], by_mark=tape.first[nodes])
+        )
+
+    def forward(self, rows: np.ndarray, fs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        rows, fs = rows.copy(), fs.copy()
+        self.tape.carry(rows, fs)
+        return rows[self.order], fs[self.order]
+
+    def backward(self, rows: np.ndarray) -> np.ndarray:
+        rows = np.ascontiguousarray(rows[self.order.argsort()])
+        self.tape.carry(rows, turn=-1.0)
+        return rows
+
+    def crossings(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows, then others that are open where these have no positive entry; and all their f-vectors."""
+        rows = np.hstack([rows, self.backward(rows)])
+        return rows, self.f_vectors(rows)
+
+    def f_vectors(self, rows: np.ndarray) -> np.ndarray:
+        """Return the F-polynomials at the end of the word, tropicalized at minus each row."""
+        fs = np.zeros(rows.shape)
+        self.tape.carry(np.ascontiguousarray(-rows), fs, linear=True)
+        return fs[self.order]
+
+
+@compiled
+def _rise(
+    k: int, arrows: np.ndarray, rows: np.ndarray, fs: np.ndarray, shares: np.ndarray, sums: np.ndarray
+) -> float:
+    """Return the change in height from mutating k."""
+    total = 0.0
+    if len(fs):
+        _exchange(k, arrows, 0.0, 1.0, rows, fs, sums)
+        for p in range(len(shares)):
+            total += shares[p] * (sums[0, p] - fs[k, p])
+        return total
+    for e in range(len(arrows)):
+        before = rows[int(arrows[e, _OTHER]), 0]
+        total += max(-before - rows[k, 0] * max(-arrows[e, _OUT], 0), 0) - max(-before, 0)
+    return total + rows[k, 0]
+
+
+@compiled
+def _walk(
+    a: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    fs: np.ndarray,
+    shares: np.ndarray,
+    tidiness: float,
+    noise: np.ndarray,
+    word: np.ndarray,
+    patience: int,
+) -> tuple[int, float]:
+    """Make the best move again and again. Return the number of moves to the lowest seed, and its height.
+
+    The height is a weighted sum of the f-vectors or, without them, of the negative entries of the one row.
+    """
+    size, count = rows.shape
+    near, arrows, sums = np.empty(size, np.int64), np.empty((size, 3)), np.empty((2, count))
+    rises, costs, height = np.empty(size), np.full(size, np.nan), 0.0
+    for k in range(size):
+        for p in range(count):
+            height += shares[p] * (fs[k, p] if len(fs) else max(-rows[k, p], 0))
+    best, record, draw, last = 0, height, 0, -1
+    for step in range(len(word)):
+        if record <= 0 or step > best + patience:
+            break
+        choice, least = -1, np.inf
+        for k in range(size):
+            if np.isnan(costs[k]):
+                crossed = rows[k, 0] < 0
+                for p in range(count if len(fs) else 0):
+                    crossed |= fs[k, p] > 0
+                costs[k] = np.inf
+                if crossed:
+                    degree = _arrows_at(a, weights, k, near, arrows)
+                    rises[k] = _rise(k, arrows[:degree], rows, fs, shares, sums)
+                    costs[k] = rises[k] + tidiness * slope(a, weights, k, False, 0, near)[1]
+            if costs[k] < np.inf and k != last:
+                draw = draw + 1 if draw + 1 < len(noise) else 0
+                if costs[k] + noise[draw] < least:
+                    choice, least = k, costs[k] + noise[draw]
+        if choice < 0:
+            break
+        degree = _arrows_at(a, weights, choice, near, arrows)
+        _move(choice, arrows[:degree], 0.0, 1.0, rows, fs, sums)
+        for e in range(degree):
+            costs[int(arrows[e, _OTHER])] = np.nan
+        if not len(fs):  # then a cost depends on the neighbours' entries too
+            costs.fill(np.nan)
+        if dualize(a, weights, choice, False, False, _WILD, near) != DONE:
+            break
+        word[step], last, costs[choice] = choice, choice, np.nan
+        height += rises[choice]
+        if height < record:
+            best, record = step + 1, height
+    return best, record
+
+
+def walk_down(
+    quiver: Theory,
+    rows: np.ndarray,
+    fs: np.ndarray | None,
+    noise: np.ndarray,
+    patience: int,
+    tidiness: float,
+    shares: np.ndarray | None = None,
+) -> tuple[np.ndarray, float]:
+    """Return a word to a seed where the rows are nearly open, and its height, which is 0 if they are."""
+    word = np.empty(20 * quiver.size + patience, np.int64)
+    shares = np.ones(rows.shape[1]) if shares is None else shares
+    fs = _NO_F if fs is None else fs.copy()
+    length, height = _walk(
+        quiver.matrix.copy(), quiver.weights, rows.copy(), fs, shares, tidiness, noise, word, patience
+    )
+    return word[:length], height
