@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.paths import DualityPath
-from sage_seiberg.methods.answers import Outcome
+from sage_seiberg.formats.certificate import Refutation, read_certificate
+from sage_seiberg.formats.files import PathLike
+from sage_seiberg.methods.answers import Outcome, Question, proved
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 if TYPE_CHECKING:
     from sage_seiberg.face.quiver import SeibergQuiver
@@ -32,7 +35,7 @@ class SearchResult(Stored):
 
     __slots__ = ("_outcome", "_path", "_source", "_target")
 
-    def __init__(self, source: SeibergQuiver, target: SeibergQuiver, outcome: Outcome) -> None:
+    def __init__(self, source: SeibergQuiver, target: Any, outcome: Outcome) -> None:
         self._source, self._target, self._outcome = source, target, outcome
         self._path: DualityPath | None = None
 
@@ -128,6 +131,67 @@ class SearchResult(Stored):
             True
         """
         return self._outcome.expanded
+
+    def write(self, file: PathLike) -> None:
+        r"""
+        Write the path, or the proof that there is none, as a JSON certificate for ``sage-seiberg verify``.
+
+        INPUT:
+
+        - ``file`` -- the name of the file
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SearchResult
+            sage: file = tmp_filename(ext='.json')
+            sage: ClusterQuiver(['A', 6]).find_dual_path(['E', 6]).write(file)
+            sage: SearchResult.read(file).status
+            'not_dual'
+        """
+        proof = self.proof
+        if self.path is not None:
+            self.path.write(file)
+        elif proof is None:
+            raise ValueError(f"an unknown answer has no certificate: {self.reason}")
+        elif self._target is None:
+            raise ValueError("only a proof about two quivers has a certificate")
+        else:
+            Refutation.of(self._source._entry(), self._target._entry(), proof, proof.labelled).write(file)
+
+    @classmethod
+    def read(cls, file: PathLike, timeout: float | None = DEFAULT_TIMEOUT) -> Self:
+        r"""
+        Return the answer in a certificate, after deriving it anew. A false one raises ``ValueError``.
+
+        INPUT:
+
+        - ``file`` -- a file from :meth:`write`, or from ``sage-seiberg path --certificate``
+
+        - ``timeout`` -- the seconds allowed for checking a proof
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SearchResult, theories
+            sage: Q, file = theories.del_pezzo(0), tmp_filename(ext='.json')
+            sage: Q.find_dual_path(Q.seiberg_dual(0), up_to_equivalence=False).write(file)
+            sage: SearchResult.read(file)
+            Dual by a path of length 1: [0]
+        """
+        from sage_seiberg.face.quiver import SeibergQuiver
+
+        claim = read_certificate(file)
+        if not isinstance(claim, Refutation):
+            claim.verify()
+            path, reason = DualityPath._from_certificate(claim), "the certificate was replayed in exact integers"
+            outcome = Outcome("dual", list(claim.word), list(claim.relabeling), reason, 0, 0, "certificate")
+            return cls(path.source(), path.target(), outcome)
+        budget = Budget(timeout=timeout)
+        question = Question(claim.source.theory, claim.target.theory, budget, claim.labelled)
+        outcome = proved(question, claim.theorem, claim.witness, "certificate")
+        if outcome.proof is None:
+            raise ValueError(budget.shortfall() if budget.late else "the proof in this certificate does not hold")
+        source, target = (SeibergQuiver.from_theory(end.theory, end.labels) for end in claim[:2])
+        return cls(source, target, outcome)
 
     def __bool__(self) -> bool:
         if self.status == "unknown":

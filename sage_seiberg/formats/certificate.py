@@ -1,14 +1,16 @@
-"""A duality path as a file that anyone can replay."""
+"""A duality path, or a proof that there is none, as a file that anyone can check."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sage_seiberg.core.replay import replay
+from sage_seiberg.core.theory import Labelled
 from sage_seiberg.formats.files import PathLike, reading, write_text
 from sage_seiberg.formats.nested import json_text, parse_json
 from sage_seiberg.formats.records import Entry, check_stamp, from_record, stamp, to_record, wholes
 
 CERTIFICATE = "sage-seiberg certificate"
+_EQUIVALENCES = {Labelled.NONE: True, Labelled.ALL: False, Labelled.FROZEN: "mutable"}
 
 
 class Certificate(NamedTuple):
@@ -46,6 +48,8 @@ class Certificate(NamedTuple):
     def from_record(cls, record: Any) -> "Certificate":
         """The inverse of :meth:`to_record`. It does not replay."""
         check_stamp(record, CERTIFICATE)
+        if "proof" in record:
+            raise ValueError("this certificate holds a proof that there is no path; see SearchResult.read")
         for key in cls._fields:
             if key not in record:
                 raise ValueError(f'the certificate has no "{key}"')
@@ -64,3 +68,57 @@ class Certificate(NamedTuple):
             if replay:
                 certificate.verify()
         return certificate
+
+
+class Refutation(NamedTuple):
+    """The claim that a theorem parts ``source`` from ``target``. It is plain data; the theorems check it."""
+
+    source: Entry
+    target: Entry
+    theorem: str
+    witness: Any
+    reason: str
+    labelled: int
+
+    @classmethod
+    def of(cls, source: Entry, target: Entry, proof: Any, labelled: int) -> "Refutation":
+        return cls(source, target, proof.theorem, proof.witness, proof.reason, labelled)
+
+    def to_record(self) -> dict[str, Any]:
+        """The versioned record of the claim."""
+        return stamp(CERTIFICATE) | {
+            "proof": {"theorem": self.theorem, "reason": self.reason, "witness": self.witness},
+            "up_to_equivalence": _EQUIVALENCES[Labelled(self.labelled)],
+            "source": to_record(self.source),
+            "target": to_record(self.target),
+        }
+
+    @classmethod
+    def from_record(cls, record: Any) -> "Refutation":
+        """The inverse of :meth:`to_record`. It does not check the proof."""
+        check_stamp(record, CERTIFICATE)
+        for key in ("source", "target", "proof"):
+            if key not in record:
+                raise ValueError(f'the certificate has no "{key}"')
+        if "word" in record:
+            raise ValueError("the certificate claims both a path and a proof that there is none")
+        proof, equivalence = record["proof"], record.get("up_to_equivalence", True)
+        if not (isinstance(proof, dict) and isinstance(proof.get("theorem"), str)):
+            raise ValueError('the "proof" of the certificate must name a "theorem"')
+        if not isinstance(equivalence, bool | str):
+            raise ValueError('"up_to_equivalence" must be true, false or "mutable"')
+        ends = from_record(record["source"]), from_record(record["target"])
+        reason = str(proof.get("reason", ""))
+        return cls(*ends, proof["theorem"], proof.get("witness"), reason, Labelled.of(equivalence))
+
+    def write(self, path: PathLike) -> None:
+        """Save the claim as JSON."""
+        write_text(path, json_text(self.to_record()) + "\n")
+
+
+def read_certificate(path: PathLike) -> Certificate | Refutation:
+    """Load a certificate of either kind, without checking its claim."""
+    with reading(path) as text:
+        record = parse_json(text)
+        kind = Refutation if isinstance(record, dict) and "proof" in record else Certificate
+        return kind.from_record(record)

@@ -16,6 +16,7 @@ from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import EFFORTS, Effort
 from sage_seiberg.proofs.invariants import difference, elimination, show
 from sage_seiberg.proofs.lattice import smith_form
+from sage_seiberg.proofs.witness import choice
 from sage_seiberg.search.flood import Flood
 from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.routes import underlying_graph
@@ -148,7 +149,7 @@ def _companion(dossier: Dossier) -> dict[str, Hashable] | str:
 
 
 def by_acyclic_members(pair: Pair, witness: str) -> str | None:
-    return closure.on_bare_quivers(pair, EFFORTS[witness], _by_acyclic)
+    return closure.on_bare_quivers(pair, choice(witness, EFFORTS), _by_acyclic)
 
 
 def _by_acyclic(first: Dossier, second: Dossier, effort: Effort) -> str | None:

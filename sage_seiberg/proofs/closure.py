@@ -9,6 +9,7 @@ from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import ForbiddenMove, Theory
 from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import EFFORTS, Effort
+from sage_seiberg.proofs.witness import choice, items, number
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget
 
@@ -157,7 +158,7 @@ def on_bare_quivers(
 
 
 def by_closure(pair: Pair, witness: str) -> str | None:
-    effort = EFFORTS[witness]
+    effort = choice(witness, EFFORTS)
     first, second = pair.dossiers(effort)
     return on_bare_quivers(pair, effort, _by_closure) or (
         None if pair.paired else _by_closure(first, second, effort)
@@ -166,13 +167,17 @@ def by_closure(pair: Pair, witness: str) -> str | None:
 
 def by_exhaustion(pair: Pair, witness: list[int]) -> str | None:
     """Enumerate the class of one side, which is said to have so many members."""
-    side, size = witness
+    side, size = map(number, items(witness, 2), (2, 1 << 40))
     (name, theory), (other_name, other) = (("source", pair.source), ("target", pair.target))[
         :: -1 if side else 1
     ]
     if pair.paired or not theory.reversible:
         return None
-    ball = Ball(theory, pair.labelled).grow(budget=Budget(size + theory.size, pair.budget.seconds_left + 1))
+    ball, budget = Ball(theory, pair.labelled), Budget(size + theory.size, pair.budget.seconds_left + 1)
+    # Entries that outgrow int64 betray a false claim long before the budget does.
+    while not (ball.complete or budget.spent or (len(ball.store.large) > _MAX_LARGE and not theory.large)):
+        ball.grow(budget=budget.portion(32 + len(ball.store) // 4))
+        budget.charge(nbytes=ball.store.nbytes)
     if not ball.complete or ball.store.find(other) is not None:
         return None
     members = _members(len(ball.store)).replace(" ", " labelled " if pair.labelled else " ")

@@ -9,7 +9,8 @@ from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import acyclic, closure, nodes, separate
 from sage_seiberg.proofs.dossier import Pair
 from sage_seiberg.proofs.effort import Effort
-from sage_seiberg.search.budget import Budget
+from sage_seiberg.proofs.witness import Unfounded
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 
 class Theorem(NamedTuple):
@@ -36,6 +37,8 @@ class Proof(Stored):
     r"""
     The claim that a theorem parts two theories. ``reason`` is for people, and is never relied on.
 
+    ``labelled`` says which nodes had to keep their labels: 0 for none, 1 for all, 2 for the frozen ones.
+
     EXAMPLES::
 
         sage: from sage_seiberg import theories
@@ -46,25 +49,42 @@ class Proof(Stored):
     theorem: str
     witness: Any = None
     reason: str = ""
+    labelled: int = 0
 
     def _checked(self, pair: Pair) -> "Proof | None":
         """Return this proof with the reason that the pair itself gives, or ``None`` if it does not hold."""
-        reason = THEOREMS[self.theorem].check(pair, self.witness) if self.theorem in THEOREMS else None
-        return Proof(self.theorem, self.witness, reason) if reason else None
+        if self.theorem not in THEOREMS:
+            return None
+        if self.theorem != "nodes" and nodes.mismatch(pair.source, pair.target, pair.labelled):
+            return None  # the other theorems take the nodes to match
+        try:
+            reason = THEOREMS[self.theorem].check(pair, self.witness)
+        except Unfounded:
+            return None
+        return Proof(self.theorem, self.witness, reason, int(pair.labelled)) if reason else None
 
-    def verify(self, source: Theory, target: Theory, labelled: int = False) -> bool:
+    def verify(self, source: Any, target: Any, labelled: int = False, timeout: float | None = DEFAULT_TIMEOUT) -> bool:
         r"""
         Return whether the theorem, derived anew from these two theories, says that they are not dual.
+
+        INPUT:
+
+        - ``source``, ``target`` -- two quivers, of which only the arrows, ranks and frozen nodes are read
+
+        - ``labelled`` -- the nodes that must keep their labels, as in the attribute
+
+        - ``timeout`` -- a proof that takes more seconds than this to check is not accepted
 
         EXAMPLES::
 
             sage: from sage_seiberg import theories
             sage: F0, dP1 = theories.F0(), theories.del_pezzo(1)
             sage: proof = F0.find_dual_path(dP1).proof
-            sage: proof.verify(F0.theory, dP1.theory), proof.verify(F0.theory, F0.theory)
+            sage: proof.verify(F0, dP1), proof.verify(F0, F0)
             (True, False)
         """
-        return self._checked(Pair(source, target, Budget(), labelled)) is not None
+        source, target = (end if isinstance(end, Theory) else end.theory for end in (source, target))
+        return self._checked(Pair(source, target, Budget(timeout=timeout), labelled)) is not None
 
 
 def prove(pair: Pair, effort: Effort) -> Proof | None:

@@ -7,6 +7,7 @@ from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs.dossier import Pair, lowered
 from sage_seiberg.proofs.effort import EFFORTS, QUICKLY, SLOWLY, Effort
 from sage_seiberg.proofs.invariants import INVARIANTS, Invariant, Profile, applicable, difference
+from sage_seiberg.proofs.witness import choice, items
 from sage_seiberg.search.budget import Budget
 
 
@@ -25,7 +26,8 @@ def differing(pair: Pair, effort: Effort) -> Iterator[list[str]]:
 
 
 def by_invariant(pair: Pair, witness: Any) -> str | None:
-    invariant, effort = INVARIANTS[witness[0]], EFFORTS[witness[1]]
+    key, name = items(witness, 2)
+    invariant, effort = choice(key, INVARIANTS), choice(name, EFFORTS)
     return (
         _difference(pair, invariant, effort, effort.work) if invariant.any_step or not pair.paired else None
     )

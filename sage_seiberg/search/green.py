@@ -24,7 +24,8 @@ from sage_seiberg.search.budget import Budget
 
 _OPEN, _UNFINISHED, _STUCK = range(3)
 LARGEST = 1 << 24  # a walk ends past this; products of two such numbers, summed over the nodes, fit int64
-MAX_BITS = 1 << 14
+_BITS = 1 << 19  # in a row of the matrix, before a replay gives up
+_FEW_BITS = 128
 _WORK, _BIG_MOVES = 1 << 24, 4  # between two looks at the clock: entries touched, and moves on big integers
 
 
@@ -201,24 +202,28 @@ class Carried(NamedTuple):
 
 
 def transport(
-    quiver: Theory, word: Sequence[int] | np.ndarray, rows: np.ndarray, budget: Budget, heights: bool = False
+    quiver: Theory, word: Sequence[int] | np.ndarray, rows: np.ndarray, budget: Budget, heights: bool | np.ndarray = False
 ) -> Carried | None:
-    """Carry ``rows`` along ``word`` exactly; with ``heights``, f-vectors too, which start at 0.
+    """Carry ``rows`` along ``word`` exactly; with ``heights``, f-vectors too, which start there, or at 0 for ``True``.
 
-    Return ``None`` if time runs out, or an entry gets more than ``MAX_BITS`` bits.
+    Return ``None`` if time runs out, or the entries explode.
     """
     moves = np.ascontiguousarray(word, np.int64)
-    state = Carried(quiver.matrix, rows, np.zeros((len(rows) * heights, quiver.size), np.int64))
-    done = 0
+    if isinstance(heights, bool):
+        heights = np.zeros((len(rows) * heights, quiver.size), np.int64)
+    state = Carried(quiver.matrix, rows, heights)
+    done, most_bits = 0, 0
     while True:
         largest = max(int(abs(part).max(initial=0)) for part in state)
+        most_bits = most_bits or 2 * largest.bit_length() + _BITS // quiver.size
+        if largest.bit_length() > most_bits or (done and budget.late):
+            return None
+        big_moves = _BIG_MOVES if largest.bit_length() < _FEW_BITS else 1
         for limit in (LARGEST, 0)[largest > LARGEST :]:
-            chunk = moves[done : done + (_WORK // (quiver.size * (8 + len(rows))) if limit else _BIG_MOVES)]
+            chunk = moves[done : done + (_WORK // (quiver.size * (8 + len(rows))) if limit else big_moves)]
             a, carried, f = (np.array(part, np.int64 if limit else object, order="C") for part in state)
             if _transport(a, quiver.weights, carried, f, chunk, limit):
                 break
         state, done = Carried(a, carried, f), done + len(chunk)
         if done == len(moves):
             return state
-        if budget.late or largest.bit_length() > MAX_BITS:
-            return None
