@@ -79,7 +79,7 @@ def _forced_degrees(b: list[list[int]], near: list[list[int]]) -> Degrees:
     return degrees
 
 
-def companion_invariants(quiver: Theory) -> dict[str, Hashable] | str:
+def companion_invariants(quiver: Theory, values: bool = True) -> dict[str, Hashable] | str:
     """Return values that the quiver shares with every acyclic member of its class, or why it has none."""
     b, size = quiver.exchange, quiver.size
     near = [[j for j, entry in enumerate(row) if entry] for row in b]
@@ -91,22 +91,22 @@ def companion_invariants(quiver: Theory) -> dict[str, Hashable] | str:
             return "an oriented triangle with all weights above 1 and a Markov constant of at most 4"
         if degrees[i, j] + degrees[j, k] + degrees[k, i] != winding:
             return "no arrow degrees with sum 1 on oriented chordless cycles and 0 on the others"
-    if any(abs(degree) > 2 * size for degree in degrees.values()):
+    if not values or any(abs(degree) > 2 * size for degree in degrees.values()):
         return {}
     companion = 2 * np.identity(size, object)
     for (i, j), degree in degrees.items():
         companion[i, j] = abs(b[i][j]) * (1 if degree % 2 else -1)
-    values = []
+    points = []
     for t in map(fmpq, _POINTS):
         matrix = fmpq_mat(np.identity(size, int).tolist()) * (t - 1)
         for (i, j), degree in degrees.items():
             if b[i][j] > 0:
                 matrix[j, i], matrix[i, j] = b[i][j] * t**degree, -b[i][j] * t ** (1 - degree)
         value = matrix.det()
-        values.append(int(value.p) if value.q == 1 else (int(value.p), "/", int(value.q)))
+        points.append(int(value.p) if value.q == 1 else (int(value.p), "/", int(value.q)))
     return {
         "Smith form of the admissible companion (Seven)": smith_form(companion),
-        "Alexander polynomial at 2, 3 and 4 (Neville)": tuple(values),
+        "Alexander polynomial at 2, 3 and 4 (Neville)": tuple(points),
     }
 
 

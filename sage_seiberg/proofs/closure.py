@@ -12,6 +12,7 @@ from sage_seiberg.proofs.effort import EFFORTS, Effort
 from sage_seiberg.proofs.witness import choice, items, number
 from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.goals import Goal
 
 _MAX_LARGE = 300  # states beyond int64 before an enumeration gives up, since each is slow
 _MAX_DESCENT = 200
@@ -61,9 +62,14 @@ def enumerated(
     root: Theory, budget: Budget, wanted: Callable[[np.ndarray], np.ndarray] | None
 ) -> Store | None:
     """Expand ``root``, and every state whose matrix is ``wanted``. Return the states only if that ends."""
+    return enumerated_states(root, budget, wanted and (lambda store, states: wanted(store.exact_matrices(states))))
+
+
+def enumerated_states(root: Theory, budget: Budget, wanted: Goal | None) -> Store | None:
+    """Do the same, breadth first, for a test of the states."""
     ball = Ball(root)
     store = ball.store
-    keep = wanted and (lambda states: wanted(store.exact_matrices(states)) | (states == 0))
+    keep = wanted and (lambda states: wanted(store, states) | (states == 0))
     max_large = min(_MAX_LARGE, 1 + budget.left // 64)
     while not ball.complete and not budget.spent and len(store.large) < max_large:
         ball.grow(budget=budget.portion(32 + len(store) // 4), keep=keep)
@@ -117,14 +123,14 @@ def _outside(dossier: Dossier, other: Dossier, effort: Effort) -> str | None:
         return None
     if isinstance(found, set):
         inside = other.theory.key() in found
-        return None if inside else f"is exhausted by moves and their inverses at {_members(len(found))}"
+        return None if inside else f"is exhausted by moves and their inverses at {members(len(found))}"
     forks = dossier.find(_forks, effort)
     theory = other.find(_root) if forks else other.theory
     if theory is None or found.find(theory) is not None:
         return None
     if forks:
-        return f"has only {_members(len(found) - forks)} outside its trees of forks (Warkentin)"
-    return f"is exhausted at {_members(len(found))}"
+        return f"has only {members(len(found) - forks)} outside its trees of forks (Warkentin)"
+    return f"is exhausted at {members(len(found))}"
 
 
 def _forks(dossier: Dossier, effort: Effort) -> int:
@@ -135,7 +141,7 @@ def _forks(dossier: Dossier, effort: Effort) -> int:
     return int((points_of_return(store.exact_matrices(np.arange(1, len(store)))) >= 0).sum())
 
 
-def _members(count: int) -> str:
+def members(count: int) -> str:
     return "1 member" if count == 1 else f"{count} members"
 
 
@@ -180,5 +186,5 @@ def by_exhaustion(pair: Pair, witness: list[int]) -> str | None:
         budget.charge(nbytes=ball.store.nbytes)
     if not ball.complete or ball.store.find(other) is not None:
         return None
-    members = _members(len(ball.store)).replace(" ", " labelled " if pair.labelled else " ")
-    return f"the {name}'s class was exhausted: it has {members}, and the {other_name} is not one"
+    count = members(len(ball.store)).replace(" ", " labelled " if pair.labelled else " ")
+    return f"the {name}'s class was exhausted: it has {count}, and the {other_name} is not one"

@@ -37,7 +37,7 @@ def _has_both_kinds(theory: Theory) -> bool:
 
 
 def _gcds(matrix: np.ndarray) -> list[int]:
-    return [math.gcd(*row) for row in matrix.tolist()]
+    return [lattice.gcd(*row) for row in matrix.tolist()]
 
 
 def _node_gcds(theory: Theory) -> Hashable:
@@ -59,7 +59,7 @@ def _rank_residues(theory: Theory) -> Hashable:
 def _rank_parity(theory: Theory) -> Hashable:
     if theory.ranks is None:
         return None
-    factor = math.gcd(*theory.ranks)
+    factor = lattice.gcd(*theory.ranks)
     return lattice.quadratic_value(signed(theory), [rank // factor for rank in theory.ranks])
 
 
@@ -147,9 +147,9 @@ COARSE = (
         any_step=True,
     ),
     Invariant("components", "component sizes", lambda t: t.size, any_step=True),
-    Invariant("rank_gcd", "gcd of the ranks", lambda t: t.ranks and math.gcd(*t.ranks), any_step=True),
+    Invariant("rank_gcd", "gcd of the ranks", lambda t: t.ranks and lattice.gcd(*t.ranks), any_step=True),
     Invariant(
-        "anomaly_gcd", "gcd of the anomalies", lambda t: t.ranks and math.gcd(*t.anomalies()), any_step=True
+        "anomaly_gcd", "gcd of the anomalies", lambda t: t.ranks and lattice.gcd(*t.anomalies()), any_step=True
     ),
     Invariant(
         "frozen_ranks",

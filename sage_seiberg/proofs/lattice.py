@@ -4,17 +4,19 @@ Duality at node k is the base change e_i -> e_i + A_ik e_k, e_k -> -e_k. With E 
 N' = E^T N. Each function here is unchanged by it; ``invariants.py`` holds the conditions of each.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cmp_to_key
+from functools import cmp_to_key, reduce
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat, nmod_mat
+from flint import fmpz, fmpz_mat, nmod_mat
 
 from sage_seiberg.core.jit import compiled
 
 PRIMES = (2, 3, 5, 7, 11, 13, 2**31 - 1)
+_LONG = 1 << 4096
 
 
 def smith_form(matrix: np.ndarray) -> tuple[int, ...]:
@@ -130,3 +132,10 @@ def monodromy_polynomial(stokes: np.ndarray) -> tuple[int, ...]:
     """Return the coefficients of det(tU - U^T), from the constant term up."""
     u: Any = fmpz_mat(stokes.tolist())
     return tuple(int(c) for c in (u.inv() * u.transpose()).charpoly().numer().coeffs())
+
+
+def gcd(*values: int) -> int:
+    """Return the greatest common divisor. Python's takes time quadratic in the digits, and FLINT's does not."""
+    if max(map(abs, values), default=0) < _LONG:
+        return math.gcd(*values)
+    return int(reduce(fmpz.gcd, map(fmpz, sorted(map(int, values), key=abs)), fmpz(0)))

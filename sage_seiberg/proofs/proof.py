@@ -1,14 +1,16 @@
 """A proof that two theories are not dual, and the table of theorems. doc/proofs.md states them."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import acyclic, closure, nodes, separate
 from sage_seiberg.proofs.dossier import Pair
-from sage_seiberg.proofs.effort import Effort
+from sage_seiberg.proofs.effort import SLOWLY, Effort
 from sage_seiberg.proofs.witness import Unfounded
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
@@ -23,11 +25,29 @@ class Theorem(NamedTuple):
     witnesses: Callable[[Pair, Effort], Iterable[Any]] = lambda pair, effort: [effort.name]
 
 
+def _slow(module: str, check: str = "check", witnesses: str = "witnesses") -> Theorem:
+    """Return a theorem that only the slow proofs try. An easy pair does not even import its module."""
+
+    def find(name: str) -> Any:
+        return resolve_name(f"sage_seiberg.proofs.{module}:{name}")
+
+    return Theorem(
+        lambda pair, witness: find(check)(pair, witness),
+        lambda pair, effort: find(witnesses)(pair, effort) if effort == SLOWLY else [],
+    )
+
+
 THEOREMS = {  # cheapest first
     "nodes": Theorem(lambda pair, _: nodes.mismatch(pair.source, pair.target, pair.labelled)),
     "invariant": Theorem(separate.by_invariant, separate.differing),
     "acyclic": Theorem(acyclic.by_acyclic_members),
+    "framings": _slow("framings"),
+    "toric": _slow("toric"),
     "closure": Theorem(closure.by_closure),
+    "reddening": _slow("donaldson_thomas", "by_existence", "existence_witnesses"),
+    "dt_order": _slow("donaldson_thomas", "by_order", "order_witnesses"),
+    "dt_growth": _slow("donaldson_thomas", "by_growth", "growth_witnesses"),
+    "weak_forks": _slow("weak_forks"),
     "exhausted": Theorem(closure.by_exhaustion, lambda pair, effort: []),  # a search brings its witness
 }
 
@@ -90,7 +110,8 @@ class Proof(Stored):
 def prove(pair: Pair, effort: Effort) -> Proof | None:
     """Return a proof by the first theorem that parts the pair, if any does."""
     for name, theorem in THEOREMS.items():
-        for witness in theorem.witnesses(pair, effort):
-            if proof := Proof(name, witness)._checked(pair):
-                return proof
+        with suppress(Unfounded):
+            for witness in theorem.witnesses(pair, effort):
+                if proof := Proof(name, witness)._checked(pair):
+                    return proof
     return None

@@ -12,7 +12,7 @@ No one method finds them all, so these take turns, with more effort in each roun
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -166,46 +166,42 @@ class _Reduction:
         return inner and self.whole(inner)
 
 
-def _search(
-    quiver: Theory, budget: Budget, rng: np.random.Generator, efforts: Iterable[int]
-) -> list[int] | None:
-    # Peeling can spoil a product, so one copy stays whole.
-    intact, peeled = _Reduction(quiver, budget, rng), _Reduction(quiver, budget, rng)
-    for effort in efforts:
-        if budget.spent:
-            break
-        budget.charge(1)
-        if effort:
-            intact.tidy(effort)
-        if word := intact.walked(effort):
-            return word
+def _round(intact: _Reduction, peeled: _Reduction, effort: int) -> list[int] | None:
+    """Peeling can spoil a product, so one copy stays intact."""
+    if effort:
+        intact.tidy(effort)
+    if word := intact.walked(effort):
+        return word
+    peeled.peel(effort)
+    if peeled.core.size > 1:
+        peeled.tidy(effort)
         peeled.peel(effort)
-        if peeled.core.size > 1:
-            peeled.tidy(effort)
-            peeled.peel(effort)
-        if (peeled.core.size < quiver.size or not effort) and (word := peeled.walked(effort)):
-            return word
-        parts = strong_components(peeled.core.matrix)
-        if len(parts) > 1:
-            inner: list[int] = []
-            for part in parts:
-                if not (word := _search(peeled.core.permuted(part), budget, rng, range(effort + 2))):
-                    break
-                inner += part[word].tolist()
-            else:
-                return peeled.whole(inner)
-    return None
+    if (peeled.core.size < peeled.size or not effort) and (word := peeled.walked(effort)):
+        return word
+    parts, inner = strong_components(peeled.core.matrix), []
+    for part in parts:
+        found = len(parts) > 1 and reddening(peeled.core.permuted(part), peeled.budget, effort + 2)
+        if not found:
+            return None
+        inner += part[found.word].tolist()
+    return peeled.whole(inner)
+
+
+def reddening_rounds(quiver: Theory, budget: Budget) -> Iterator[Reddening | None]:
+    """Yield what each round finds, replayed, until the budget is spent. ``quiver`` is from :func:`mutable_quiver`."""
+    rng = np.random.default_rng(budget.seed)
+    intact, peeled = _Reduction(quiver, budget, rng), _Reduction(quiver, budget, rng)
+    for effort in count():
+        if budget.spent:
+            return
+        budget.charge(1)
+        word = _round(intact, peeled, effort)
+        yield checked(quiver, word, budget) if word else None
 
 
 def reddening(quiver: Theory, budget: Budget, rounds: int | None = None) -> Reddening | None:
-    """Return a replayed reddening sequence, or ``None`` when the budget or the rounds run out.
-
-    ``quiver`` is from :func:`mutable_quiver`. With no sequence to find, the search uses all that it is given.
-    """
-    word = _search(
-        quiver, budget, np.random.default_rng(budget.seed), count() if rounds is None else range(rounds)
-    )
-    return None if word is None else checked(quiver, word, budget)
+    """Return a reddening sequence. With none to find, the search uses all the budget and rounds that it is given."""
+    return next(filter(None, islice(reddening_rounds(quiver, budget), rounds)), None)
 
 
 def height(quiver: Theory, found: Reddening, rows: np.ndarray, budget: Budget) -> np.ndarray | None:

@@ -1,0 +1,150 @@
+"""How a mutation loop moves frozen rows: its order, and the rate at which it stretches them.
+
+The loop of a reddening sequence is the Donaldson-Thomas map, DT. The row (1, ..., 1) holds the signed lengths of
+the c-vectors, so its norm after m turns is the norm of the C-matrix.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs import recurrences
+from sage_seiberg.proofs.witness import require
+from sage_seiberg.search.budget import Budget
+
+Row = list[int]
+_FIRST_TURNS = 24
+_LEAST_REPEATS, _LEAST_RUN = 3, 8  # of a pattern of signs, and in turns, before it is worth trying to prove
+_RUNAWAY = 64  # bits by which a row may grow before it is no longer expected back
+_MOST_BITS = 1 << 20
+
+
+class Growth(NamedTuple):
+    """From turn ``start`` on, every ``period`` turns move the row (1, ..., 1) by one and the same linear map.
+
+    ``polynomial`` is that map's least on the row.
+    """
+
+    start: int
+    period: int
+    polynomial: Any
+
+    @property
+    def rate(self) -> Any:
+        """A ball that holds the limit of the m-th root of the norm after m turns."""
+        return recurrences.radius(self.polynomial, self.period)
+
+    @property
+    def bounded(self) -> bool:
+        return all(power == 1 and factor.is_cyclotomic() for factor, power in self.polynomial.factor()[1])
+
+
+class Twist:
+    """The loop in which ``word`` leads to a copy of ``quiver``, with node ``permutation[i]`` in the place of i.
+
+    The caller has checked that. ``quiver`` has only gauge nodes, and no ranks or vector-like pairs.
+    """
+
+    def __init__(self, quiver: Theory, word: Sequence[int], permutation: Sequence[int], budget: Budget) -> None:
+        self.size, self.permutation, self.budget = quiver.size, permutation, budget
+        self._moves = []
+        for k in word:
+            require(not budget.late)
+            weight, ends = int(quiver.weights[k]), (quiver.matrix[k], quiver.matrix[:, k])
+            out, into = ([(j, int(end[j]) // weight) for j in np.flatnonzero(end).tolist()] for end in ends)
+            self._moves.append((k, out, into))
+            quiver = quiver.dualize([k])
+        self.work = self.size + sum(1 + len(out) for _, out, _ in self._moves)  # additions in one turn
+        self._orbit: list[Row] = [[1] * self.size]
+        self._pivots: list[Row] = []
+
+    def turn(self, row: Row) -> tuple[Row, Row]:
+        """Return the row after one turn, and its entry at each move. The signs of those make the turn linear."""
+        require(not self.budget.late and max(map(abs, row)).bit_length() < _MOST_BITS)
+        row, pivots = row.copy(), []
+        for k, out, into in self._moves:
+            entry = row[k]
+            for j, arrows in out if entry > 0 else into:
+                row[j] += entry * arrows
+            row[k] = -entry
+            pivots.append(entry)
+        return [row[j] for j in self.permutation], pivots
+
+    def order(self, most: int, patient: bool = False) -> int | None:
+        """Return the order if it is at most ``most``. Unless ``patient``, give up on a row that runs away."""
+        # A positive row comes back positive only if the C-matrix is a permutation, which distinct entries show.
+        row = start = list(range(1, self.size + 1))
+        bound = 0
+        for turns in range(1, most + 1):
+            row = self.turn(row)[0]
+            if row == start:
+                return turns
+            bits = max(map(abs, row)).bit_length()
+            bound = bound or 2 * bits + _RUNAWAY
+            if bits > bound and not patient:
+                break
+        return None
+
+    def _reach(self, turns: int) -> None:
+        while len(self._pivots) < turns:
+            row, pivots = self.turn(self._orbit[-1])
+            self._orbit.append(row)
+            self._pivots.append(pivots)
+
+    def _recurrence(self, start: int, period: int) -> tuple[Any, set[tuple[int, ...]]] | None:
+        """Return a recurrence for the rows, and the first terms of each pivot, if those keep their signs."""
+        end = start + period * self.size
+        self._reach(end)
+        tests = set()
+        for phase in range(period):
+            for terms in zip(*self._pivots[start + phase : end : period], strict=True):
+                if min(terms) < 0 < max(terms):
+                    return None
+                tests.add(tuple(map(abs, terms)))
+        return recurrences.least_polynomial(self._orbit[start : end + 1 : period]), tests
+
+    def growth(self, start: int, period: int) -> Growth | None:
+        """Prove that from turn ``start`` on the signs repeat with ``period`` for ever."""
+        found = self._recurrence(start, period)
+        if found is None or not recurrences.never_negative(*found, self.budget):
+            return None
+        return Growth(start, period, found[0])
+
+    def find_growth(self, most: int) -> Growth | None:
+        """Look for a start and a period, within about ``most`` turns."""
+        start = _FIRST_TURNS
+        while start <= most:
+            self._reach(start)
+            signs = [tuple(entry > 0 for entry in pivots) for pivots in self._pivots[start // 2 : start]]
+            for period in range(1, len(signs) // _LEAST_REPEATS + 1):
+                run = signs[-max(_LEAST_REPEATS * period, _LEAST_RUN) :]
+                if run[period:] == run[:-period] and (found := self._growth_near(start, period, most)):
+                    return found
+            start *= 2
+        return None
+
+    def _growth_near(self, start: int, period: int, most: int) -> Growth | None:
+        """Roots of unity spoil the proof, until the period is a multiple of their orders."""
+        found = self._recurrence(start, period) if period * self.size <= most else None
+        if found is None:
+            return None
+        longer = period * math.lcm(*(factor.is_cyclotomic() or 1 for factor, _ in found[0].factor()[1]))
+        return self.growth(start, period) or (
+            self.growth(start, longer) if period < longer <= most // self.size else None
+        )
+
+    def whole_order(self, rounds: int | None = None) -> float | None:
+        """Return the order, which may be infinity; ``None`` if so many rounds cannot tell."""
+        for doubling in count() if rounds is None else range(rounds):
+            most = 2 * _FIRST_TURNS + 2 * self.size << doubling
+            if order := self.order(most, patient=doubling > 1):
+                return order
+            if (growth := self.find_growth(most)) and not growth.bounded:
+                return math.inf
+        return None
