@@ -182,14 +182,19 @@ class SearchResult(Stored):
         claim = read_certificate(file)
         if not isinstance(claim, Refutation):
             claim.verify()
-            path, reason = DualityPath._from_certificate(claim), "the certificate was replayed in exact integers"
+            path, reason = (
+                DualityPath._from_certificate(claim),
+                "the certificate was replayed in exact integers",
+            )
             outcome = Outcome("dual", list(claim.word), list(claim.relabeling), reason, 0, 0, "certificate")
             return cls(path.source(), path.target(), outcome)
         budget = Budget(timeout=timeout)
         question = Question(claim.source.theory, claim.target.theory, budget, claim.labelled)
         outcome = proved(question, claim.theorem, claim.witness, "certificate")
         if outcome.proof is None:
-            raise ValueError(budget.shortfall() if budget.late else "the proof in this certificate does not hold")
+            raise ValueError(
+                budget.shortfall() if budget.late else "the proof in this certificate does not hold"
+            )
         source, target = (SeibergQuiver.from_theory(end.theory, end.labels) for end in claim[:2])
         return cls(source, target, outcome)
 

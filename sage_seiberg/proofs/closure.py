@@ -62,7 +62,9 @@ def enumerated(
     root: Theory, budget: Budget, wanted: Callable[[np.ndarray], np.ndarray] | None
 ) -> Store | None:
     """Expand ``root``, and every state whose matrix is ``wanted``. Return the states only if that ends."""
-    return enumerated_states(root, budget, wanted and (lambda store, states: wanted(store.exact_matrices(states))))
+    return enumerated_states(
+        root, budget, wanted and (lambda store, states: wanted(store.exact_matrices(states)))
+    )
 
 
 def enumerated_states(root: Theory, budget: Budget, wanted: Goal | None) -> Store | None:

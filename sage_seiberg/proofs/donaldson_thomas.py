@@ -114,7 +114,9 @@ def order_witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
 def by_order(pair: Pair, witness: Any) -> str | None:
     sequences, turns = fields(witness, "sequences", "turns")
     turns = number(turns, _MOST_TURNS + 1)
-    ours, theirs = (twist.order(turns, patient=True) or f"more than {turns}" for twist in _twists(pair, sequences))
+    ours, theirs = (
+        twist.order(turns, patient=True) or f"more than {turns}" for twist in _twists(pair, sequences)
+    )
     if ours == theirs:
         return None
     return pair.bare(f"their Donaldson-Thomas maps have different orders: {ours} against {theirs}")
@@ -135,7 +137,9 @@ def by_growth(pair: Pair, witness: Any) -> str | None:
         start, period = items(pattern, 2)
         if twist.size > _GROWTH_NODES:
             return None
-        found = twist.growth(number(start, _MOST_TURNS), number(period, _MOST_TURNS // twist.size + 1, least=1))
+        found = twist.growth(
+            number(start, _MOST_TURNS), number(period, _MOST_TURNS // twist.size + 1, least=1)
+        )
         if found is None:
             return None
         rates.append(found.rate)

@@ -26,7 +26,9 @@ class Dossier(Profile):
     ``word`` leads to the theory from ``root``, with which a witness must begin.
     """
 
-    def __init__(self, theory: Theory, budget: Budget, root: Theory | None = None, word: Sequence[int] = ()) -> None:
+    def __init__(
+        self, theory: Theory, budget: Budget, root: Theory | None = None, word: Sequence[int] = ()
+    ) -> None:
         super().__init__(theory)
         self.budget, self.root, self.word = budget, root or theory, list(word)
         self._found: dict[Any, Any] = {}

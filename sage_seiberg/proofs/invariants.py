@@ -149,7 +149,10 @@ COARSE = (
     Invariant("components", "component sizes", lambda t: t.size, any_step=True),
     Invariant("rank_gcd", "gcd of the ranks", lambda t: t.ranks and lattice.gcd(*t.ranks), any_step=True),
     Invariant(
-        "anomaly_gcd", "gcd of the anomalies", lambda t: t.ranks and lattice.gcd(*t.anomalies()), any_step=True
+        "anomaly_gcd",
+        "gcd of the anomalies",
+        lambda t: t.ranks and lattice.gcd(*t.anomalies()),
+        any_step=True,
     ),
     Invariant(
         "frozen_ranks",

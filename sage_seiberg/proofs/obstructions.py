@@ -53,7 +53,9 @@ def cyclic_triangle(a: np.ndarray) -> list[int] | None:
 
 def _triangle(quiver: Theory, data: Any, budget: Budget) -> str | None:
     require(quiver.size == 3)
-    return (cyclic_triangle(quiver.matrix) and "an oriented triangle that every mutation keeps oriented") or None
+    return (
+        cyclic_triangle(quiver.matrix) and "an oriented triangle that every mutation keeps oriented"
+    ) or None
 
 
 def _connected_part(quiver: Theory) -> finite.Part:
@@ -65,7 +67,9 @@ def _closed_surface(quiver: Theory, data: Any, budget: Budget) -> str | None:
     kind = _connected_part(quiver).kind
     if isinstance(kind, Surface) and kind.punctures == 1 and not kind.boundaries:
         return f"the quiver of a closed surface of genus {kind.genus} with one puncture"
-    return "a quiver of type X7" if isinstance(kind, Type) and (kind.letter, quiver.size) == ("X", 7) else None
+    return (
+        "a quiver of type X7" if isinstance(kind, Type) and (kind.letter, quiver.size) == ("X", 7) else None
+    )
 
 
 def _tiling(quiver: Theory, data: Any, budget: Budget) -> str | None:
@@ -84,7 +88,11 @@ def _degrees(quiver: Theory, data: Any, budget: Budget) -> str | None:
 
 def _finite_class(quiver: Theory, data: Any, budget: Budget) -> str | None:
     part = _connected_part(quiver)
-    if part.kind is None or part.is_dynkin or (isinstance(part.kind, Type) and part.kind.twist == 1 and part.kind.letter != "X"):
+    if (
+        part.kind is None
+        or part.is_dynkin
+        or (isinstance(part.kind, Type) and part.kind.twist == 1 and part.kind.letter != "X")
+    ):
         return None
     return f"a quiver of the finite mutation type {part}, which is neither Dynkin nor affine"
 
@@ -221,7 +229,9 @@ def _telling(lacks: str, budget: Budget) -> Callable[[Store, np.ndarray], np.nda
     return goal
 
 
-def _candidates(low: Theory, lacks: str, effort: int, budget: Budget) -> Iterator[tuple[str, list[int], Any, Any]]:
+def _candidates(
+    low: Theory, lacks: str, effort: int, budget: Budget
+) -> Iterator[tuple[str, list[int], Any, Any]]:
     """Yield criteria worth checking, each with a word from ``low``, the nodes of a subquiver, and its data."""
     everything, states = list(range(low.size)), _FIRST_STATES << 2 * effort
     if lacks == MULTIPLE:
@@ -233,7 +243,9 @@ def _candidates(low: Theory, lacks: str, effort: int, budget: Budget) -> Iterato
         for name in "closed_surface", "finite_class", "degrees":
             yield from ((name, [], nodes, None) for nodes in (*parts, everything))
         return
-    word = word_of(Flood([low]).seek(_telling(lacks, budget), budget.portion(states * 10 // max(10, low.size))))
+    word = word_of(
+        Flood([low]).seek(_telling(lacks, budget), budget.portion(states * 10 // max(10, low.size)))
+    )
     if word is not None:
         yield "triangle", word, cyclic_triangle(low.dualize(word).matrix), None
         yield "degrees", word, everything, None

@@ -83,7 +83,9 @@ class Proof(Stored):
             return None
         return Proof(self.theorem, self.witness, reason, int(pair.labelled)) if reason else None
 
-    def verify(self, source: Any, target: Any, labelled: int = False, timeout: float | None = DEFAULT_TIMEOUT) -> bool:
+    def verify(
+        self, source: Any, target: Any, labelled: int = False, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> bool:
         r"""
         Return whether the theorem, derived anew from these two theories, says that they are not dual.
 

@@ -51,7 +51,9 @@ class Twist:
     The caller has checked that. ``quiver`` has only gauge nodes, and no ranks or vector-like pairs.
     """
 
-    def __init__(self, quiver: Theory, word: Sequence[int], permutation: Sequence[int], budget: Budget) -> None:
+    def __init__(
+        self, quiver: Theory, word: Sequence[int], permutation: Sequence[int], budget: Budget
+    ) -> None:
         self.size, self.permutation, self.budget = quiver.size, permutation, budget
         self._moves = []
         for k in word:

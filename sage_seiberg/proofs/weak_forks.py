@@ -67,7 +67,9 @@ def witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
 
 def check(pair: Pair, witness: Any) -> str | None:
     words, side, states = fields(witness, "words", "side", "states")
-    ends = [member(quiver, word, pair.budget) for quiver, word in zip(pair.quivers, items(words, 2), strict=True)]
+    ends = [
+        member(quiver, word, pair.budget) for quiver, word in zip(pair.quivers, items(words, 2), strict=True)
+    ]
     ours, theirs = ends[number(side, 2)], ends[1 - side]
     found = core(ours, theirs.complexity, pair.budget.portion(number(states, SLOWLY.states)))
     if found is None or found.find(theirs) is not None:

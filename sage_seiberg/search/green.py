@@ -202,7 +202,11 @@ class Carried(NamedTuple):
 
 
 def transport(
-    quiver: Theory, word: Sequence[int] | np.ndarray, rows: np.ndarray, budget: Budget, heights: bool | np.ndarray = False
+    quiver: Theory,
+    word: Sequence[int] | np.ndarray,
+    rows: np.ndarray,
+    budget: Budget,
+    heights: bool | np.ndarray = False,
 ) -> Carried | None:
     """Carry ``rows`` along ``word`` exactly; with ``heights``, f-vectors too, which start there, or at 0 for ``True``.
 

@@ -17,10 +17,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.search.anneal import anneal
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.energy import Energy
+from sage_seiberg.search.flood import Flood
+from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.green import LARGEST, Rule, transport, walk
 from sage_seiberg.search.layers import levels
@@ -36,6 +39,7 @@ _STEPS, _PATIENCE = 30, 100  # in the first round: moves to open a node, and fai
 _FAILURE = 1.0  # the arrows that one failure counts as, in choosing a node to peel
 _TIDINESS = (Energy(1.0, 0.0, 0.0), Energy(1.0, 0.1, 0.0), Energy(1.5, -0.04, 0.0))
 _TEMPERATURES = (0.5, 0.15)
+_FEW_NODES, _FIRST_STATES = 10, 60
 _LAST_DOUBLING = 8
 
 
@@ -107,6 +111,11 @@ def tidied(quiver: Theory, effort: int, budget: Budget, rng: np.random.Generator
     return word
 
 
+def _has_an_end(store: Store, states: np.ndarray) -> np.ndarray:
+    arrows = store.exact_matrices(states) > 0
+    return ~(arrows.any(1) & arrows.any(2)).all(1)
+
+
 class _Reduction:
     """A sequence of the whole is ``before``, one of ``core`` (on ``nodes``), and ``after`` reversed and permuted."""
 
@@ -126,7 +135,15 @@ class _Reduction:
         return reduced(self.before + self.nodes[inner].tolist() + image[self.after[::-1]].tolist())
 
     def tidy(self, effort: int) -> None:
-        path = tidied(self.core, effort, self.budget, self.rng)
+        self.move(tidied(self.core, effort, self.budget, self.rng))
+
+    def loosen(self, effort: int) -> None:
+        """Go to a dual with a sink or a source. On few nodes a search of the class can find one."""
+        if 1 < self.core.size <= _FEW_NODES:
+            budget = self.budget.portion(_FIRST_STATES << 2 * min(effort, _LAST_DOUBLING // 2))
+            self.move(word_of(Flood([self.core]).seek(_has_an_end, budget)) or [])
+
+    def move(self, path: list[int]) -> None:
         self.core, moves = self.core.dualize(path), self.nodes[path].tolist()
         self.before += moves
         self.after += moves
@@ -175,6 +192,7 @@ def _round(intact: _Reduction, peeled: _Reduction, effort: int) -> list[int] | N
     peeled.peel(effort)
     if peeled.core.size > 1:
         peeled.tidy(effort)
+        peeled.loosen(effort)
         peeled.peel(effort)
     if (peeled.core.size < peeled.size or not effort) and (word := peeled.walked(effort)):
         return word

@@ -20,7 +20,9 @@ class _Gluing:
 
     def __init__(self, a: np.ndarray, longest: int, budget: Budget) -> None:
         self.ends = [(i, j) for i, j in np.argwhere(a).tolist() for _ in range(a[i, j])]
-        self.leaving = [[e for e, (tail, _) in enumerate(self.ends) if tail == node] for node in range(len(a))]
+        self.leaving = [
+            [e for e, (tail, _) in enumerate(self.ends) if tail == node] for node in range(len(a))
+        ]
         self.after, self.before = ([[_UNSET] * len(self.ends) for _ in "+-"] for _ in "ab")
         self.longest, self.budget, self.steps = longest, budget, 0
         # By Euler's formula, the terms of each sign have this many arrows beyond three each.
@@ -87,7 +89,9 @@ class _Gluing:
     def tilings(self) -> Iterator[Tiling]:
         self.budget.charge(1 + self.steps // _STEPS_A_STATE)
         self.steps = 0
-        lacking = [(sign, e) for sign in (0, 1) for e, other in enumerate(self.after[sign]) if other == _UNSET]
+        lacking = [
+            (sign, e) for sign in (0, 1) for e, other in enumerate(self.after[sign]) if other == _UNSET
+        ]
         if not lacking:
             yield Tiling(*self.after)
             return
@@ -108,7 +112,13 @@ class _Gluing:
 def tilings(a: np.ndarray, budget: Budget) -> Iterator[Tiling]:
     """Yield gluings of the arrows ``a`` whose terms meet no node twice, short terms first. Few are consistent."""
     size, count, degrees = len(a), int(a.sum()), a.sum(0)
-    if size > MOST_NODES or (degrees != a.sum(1)).any() or degrees.min() < 2 or count > 3 * size or (count - size) % 2:
+    if (
+        size > MOST_NODES
+        or (degrees != a.sum(1)).any()
+        or degrees.min() < 2
+        or count > 3 * size
+        or (count - size) % 2
+    ):
         return
     for longest in range(3, min(size, _LONGEST) + 1):
         # The terms of one sign must be able to hold all the arrows.
