@@ -8,7 +8,7 @@ from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.formats.certificate import Refutation, read_certificate
 from sage_seiberg.formats.files import PathLike
-from sage_seiberg.methods.answers import Outcome, Question, proved
+from sage_seiberg.methods.answers import Outcome
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class SearchResult(Stored):
     r"""
-    The answer of :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`.
+    The answer of :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`, or of ``find_dual``.
 
     As a condition it is true for ``'dual'`` and false for ``'not_dual'``. For ``'unknown'`` it raises
     :class:`UndecidedError`, so that giving up is never taken for "no".
@@ -178,6 +178,7 @@ class SearchResult(Stored):
             Dual by a path of length 1: [0]
         """
         from sage_seiberg.face.quiver import SeibergQuiver
+        from sage_seiberg.potentials.refutations import rederived
 
         claim = read_certificate(file)
         if not isinstance(claim, Refutation):
@@ -189,14 +190,9 @@ class SearchResult(Stored):
             outcome = Outcome("dual", list(claim.word), list(claim.relabeling), reason, 0, 0, "certificate")
             return cls(path.source(), path.target(), outcome)
         budget = Budget(timeout=timeout)
-        question = Question(claim.source.theory, claim.target.theory, budget, claim.labelled)
-        outcome = proved(question, claim.theorem, claim.witness, "certificate")
-        if outcome.proof is None:
-            raise ValueError(
-                budget.shortfall() if budget.late else "the proof in this certificate does not hold"
-            )
-        source, target = (SeibergQuiver.from_theory(end.theory, end.labels) for end in claim[:2])
-        return cls(source, target, outcome)
+        source, target = map(SeibergQuiver._from_entry, claim[:2])
+        proof = rederived(claim, budget)
+        return cls(source, target, Outcome("not_dual", None, None, proof.reason, 0, 0, "certificate", proof))
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
@@ -213,7 +209,8 @@ class SearchResult(Stored):
     def __repr__(self) -> str:
         if self.path is not None:
             return f"Dual by a {self.path._describe()}"
-        return f"{'Not dual' if self.status == 'not_dual' else 'Unknown'}: {self.reason}"
+        no = "No such dual" if self._target is None else "Not dual"
+        return f"{no if self.status == 'not_dual' else 'Unknown'}: {self.reason}"
 
 
 class _SearchError(Stored, Exception):
@@ -241,6 +238,21 @@ class NotDualError(_SearchError, ValueError):
         ....: except NotDualError as error:
         ....:     print(error.result.status)
         not_dual
+    """
+
+
+class NoSequenceError(NotDualError):
+    r"""
+    A theorem says that the quiver has no such sequence. ``result.proof`` is the :class:`.Obstruction`.
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import NoSequenceError, theories
+        sage: try:
+        ....:     theories.named('X7').reddening_sequence()
+        ....: except NoSequenceError as error:
+        ....:     print(error)
+        there is no reddening sequence: the quiver contains a quiver of type X7
     """
 
 

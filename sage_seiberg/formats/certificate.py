@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sage_seiberg.core.replay import replay
+from sage_seiberg.core.model import Model, replay
 from sage_seiberg.core.theory import Labelled
 from sage_seiberg.formats.files import PathLike, reading, write_text
 from sage_seiberg.formats.nested import json_text, parse_json
@@ -32,7 +32,9 @@ class Certificate(NamedTuple):
             raise ValueError(f"the source has {source.size} nodes and the target {target.size}")
         if sorted(self.relabeling) != list(range(source.size)):
             raise ValueError(f"the relabeling is not a permutation of 0, ..., {source.size - 1}")
-        replay(source, self.word, target, True, self.target_word, self.relabeling)
+        replay(
+            Model.of(self.source), self.word, Model.of(self.target), True, self.target_word, self.relabeling
+        )
 
     def to_record(self) -> dict[str, Any]:
         """The versioned record of the claim."""

@@ -11,7 +11,7 @@ from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import Effort
 from sage_seiberg.proofs.obstructions import REDDENING, Obstruction, describe, obstruction
 from sage_seiberg.proofs.twist import Growth, Twist
-from sage_seiberg.proofs.witness import Unfounded, fields, items, member, number, numbers
+from sage_seiberg.proofs.witness import Unfounded, fields, items, member, number, numbers, require
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.maximal_green import shortened
 from sage_seiberg.search.reddening import checked, reddening_rounds
@@ -76,7 +76,7 @@ def _order(dossier: Dossier) -> int | None:
 
 def _growth(dossier: Dossier) -> Growth | None:
     twist = dossier.find(_status).twist
-    return twist.find_growth(_turns(twist) // 2) if twist.size <= _GROWTH_NODES else None
+    return twist.find_growth(_turns(twist)) if twist.size <= _GROWTH_NODES else None
 
 
 def _sequences(pair: Pair, effort: Effort) -> list[Any] | None:
@@ -122,29 +122,34 @@ def by_order(pair: Pair, witness: Any) -> str | None:
     return pair.bare(f"their Donaldson-Thomas maps have different orders: {ours} against {theirs}")
 
 
+def _difference(twists: list[Twist], growths: list[Growth]) -> str | None:
+    rates = [growth.rate for growth in growths]
+    if not rates[0].overlaps(rates[1]):
+        digits = next((d for d in (6, 12) if len({rate.str(d, radius=False) for rate in rates}) > 1), 30)
+        ours, theirs = (rate.str(digits, radius=False) for rate in rates)
+        return f"their Donaldson-Thomas maps grow at different rates: {ours} against {theirs}"
+    ours, theirs = map(Twist.least_period, twists, growths)
+    if ours and theirs and ours != theirs:
+        return f"their Donaldson-Thomas maps grow linearly, with different periods: {ours} against {theirs}"
+    return None
+
+
 def growth_witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
-    lows = pair.plain(effort) or () if (sequences := _sequences(pair, effort)) else ()
-    if lows and all(not low.find(_order) and low.find(_growth) for low in lows):
-        ours, theirs = (low.find(_growth) for low in lows)
-        if not ours.rate.overlaps(theirs.rate):
-            yield {"sequences": sequences, "signs": [list(ours[:2]), list(theirs[:2])]}
+    sequences, lows = _sequences(pair, effort), pair.plain(effort)
+    if sequences and lows and all(not low.find(_order) and low.find(_growth) for low in lows):
+        growths = [low.find(_growth) for low in lows]
+        if _difference([low.find(_status).twist for low in lows], growths):
+            yield {"sequences": sequences, "signs": [[growth.start, growth.period] for growth in growths]}
 
 
 def by_growth(pair: Pair, witness: Any) -> str | None:
     sequences, signs = fields(witness, "sequences", "signs")
-    rates = []
-    for twist, pattern in zip(_twists(pair, sequences), items(signs, 2), strict=True):
-        start, period = items(pattern, 2)
-        if twist.size > _GROWTH_NODES:
+    require(pair.quivers[0].size <= _GROWTH_NODES)
+    twists, growths = _twists(pair, sequences), []
+    for twist, pattern in zip(twists, items(signs, 2), strict=True):
+        start, period = (number(turns, _MOST_TURNS) for turns in items(pattern, 2))
+        if not period or (growth := twist.growth(start, period)) is None:
             return None
-        found = twist.growth(
-            number(start, _MOST_TURNS), number(period, _MOST_TURNS // twist.size + 1, least=1)
-        )
-        if found is None:
-            return None
-        rates.append(found.rate)
-    if rates[0].overlaps(rates[1]):
-        return None
-    digits = next((d for d in (6, 12) if len({rate.str(d, radius=False) for rate in rates}) > 1), 30)
-    ours, theirs = (rate.str(digits, radius=False) for rate in rates)
-    return pair.bare(f"their Donaldson-Thomas maps grow at different rates: {ours} against {theirs}")
+        growths.append(growth)
+    reason = _difference(twists, growths)
+    return reason and pair.bare(reason)

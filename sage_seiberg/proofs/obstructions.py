@@ -15,6 +15,7 @@ from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import finite, toric, weak_forks
 from sage_seiberg.proofs.acyclic import are_acyclic, companion_invariants
+from sage_seiberg.proofs.dossier import lowered
 from sage_seiberg.proofs.effort import SLOWLY
 from sage_seiberg.proofs.surfaces import Surface
 from sage_seiberg.proofs.twist import Twist
@@ -32,7 +33,7 @@ REDDENING, GREEN, ACYCLIC, MULTIPLE = (
 )
 _MOST_TRIANGLES = 5000
 _COMPANION_NODES, _COMPANION_BITS = 200, 64
-_FIRST_STATES = 50
+_FIRST_STATES, _EFFORTS = 50, 7
 
 
 def _is_cyclic(x: int, y: int, z: int) -> bool:
@@ -281,3 +282,12 @@ def obstruction(
         if budget.spent:
             break
     return None
+
+
+def obstructions(theory: Theory, lacks: str, budget: Budget) -> Iterator[Obstruction | None]:
+    """Yield what each effort finds, for the quiver on the gauge nodes."""
+    if theory.has_gauge and not theory.valued:
+        quiver = mutable_quiver(theory)
+        low, descent = lowered(quiver, budget)
+        for effort in range(_EFFORTS):
+            yield obstruction(quiver, descent, low, lacks, effort, budget)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ Row = list[int]
 _FIRST_TURNS = 24
 _LEAST_REPEATS, _LEAST_RUN = 3, 8  # of a pattern of signs, and in turns, before it is worth trying to prove
 _RUNAWAY = 64  # bits by which a row may grow before it is no longer expected back
-_MOST_BITS = 1 << 20
+_MOST_BITS, _MOST_TURNS = 1 << 16, 1 << 14
 
 
 class Growth(NamedTuple):
@@ -43,6 +42,10 @@ class Growth(NamedTuple):
     @property
     def bounded(self) -> bool:
         return all(power == 1 and factor.is_cyclotomic() for factor, power in self.polynomial.factor()[1])
+
+
+def _in_line(rows: Sequence[Row], start: int, step: int) -> bool:
+    return all(x + z == 2 * y for x, y, z in zip(*rows[start : start + 2 * step + 1 : step], strict=True))
 
 
 class Twist:
@@ -99,9 +102,15 @@ class Twist:
             self._orbit.append(row)
             self._pivots.append(pivots)
 
+    def _drifts(self, start: int, period: int) -> bool:
+        """Whether two periods add the same to the row."""
+        self._reach(start + 2 * period)
+        return _in_line(self._orbit, start, period)
+
     def _recurrence(self, start: int, period: int) -> tuple[Any, set[tuple[int, ...]]] | None:
         """Return a recurrence for the rows, and the first terms of each pivot, if those keep their signs."""
-        end = start + period * self.size
+        end = start + period * (2 if self._drifts(start, period) else self.size)
+        require(end <= _MOST_TURNS)
         self._reach(end)
         tests = set()
         for phase in range(period):
@@ -120,33 +129,48 @@ class Twist:
 
     def find_growth(self, most: int) -> Growth | None:
         """Look for a start and a period, within about ``most`` turns."""
-        start = _FIRST_TURNS
-        while start <= most:
-            self._reach(start)
-            signs = [tuple(entry > 0 for entry in pivots) for pivots in self._pivots[start // 2 : start]]
-            for period in range(1, len(signs) // _LEAST_REPEATS + 1):
-                run = signs[-max(_LEAST_REPEATS * period, _LEAST_RUN) :]
-                if run[period:] == run[:-period] and (found := self._growth_near(start, period, most)):
+        turns = _FIRST_TURNS
+        while turns <= most:
+            self._reach(turns)
+            for period in range(1, turns // 2):
+                if self._drifts(turns - 2 * period, period) and (
+                    found := self.growth(turns - 2 * period, period)
+                ):
                     return found
-            start *= 2
+            signs = [tuple(entry > 0 for entry in pivots) for pivots in self._pivots[turns // 2 : turns]]
+            for period in range(1, min(len(signs) // _LEAST_REPEATS, most // self.size) + 1):
+                run = signs[-max(_LEAST_REPEATS * period, _LEAST_RUN) :]
+                if run[period:] == run[:-period] and (found := self.growth(turns, period)):
+                    return found
+            turns *= 2
         return None
 
-    def _growth_near(self, start: int, period: int, most: int) -> Growth | None:
-        """Roots of unity spoil the proof, until the period is a multiple of their orders."""
-        found = self._recurrence(start, period) if period * self.size <= most else None
-        if found is None:
+    def least_period(self, growth: Growth) -> int | None:
+        """Return the least q for which the C-matrix is in the end linear in the turns, on each residue mod q."""
+        start, period, _ = growth
+        if not self._drifts(start, period):
             return None
-        longer = period * math.lcm(*(factor.is_cyclotomic() or 1 for factor, _ in found[0].factor()[1]))
-        return self.growth(start, period) or (
-            self.growth(start, longer) if period < longer <= most // self.size else None
+        # No entry of the C-matrix is larger than the row's, so one row of long numbers holds all of it.
+        self._reach(start + 4 * period)
+        shift = (
+            max(abs(entry) for row in self._orbit[: start + 4 * period + 1] for entry in row).bit_length() + 3
         )
+        rows = [[1 << shift * i for i in range(self.size)]]
+        for _ in range(start + 4 * period):
+            rows.append(self.turn(rows[-1])[0])
+        # If q = period holds, each of these conditions is linear on the residues, so two periods decide it.
+        window = range(start, start + 2 * period)
+        periods = (q for q in range(1, period + 1) if period % q == 0)
+        if not _in_line(rows, start, period):
+            return None
+        return next(q for q in periods if all(_in_line(rows, m, q) for m in window))
 
-    def whole_order(self, rounds: int | None = None) -> float | None:
-        """Return the order, which may be infinity; ``None`` if so many rounds cannot tell."""
-        for doubling in count() if rounds is None else range(rounds):
-            most = 2 * _FIRST_TURNS + 2 * self.size << doubling
-            if order := self.order(most, patient=doubling > 1):
+    def whole_order(self) -> float:
+        """Return the order, which may be infinity. If neither can be shown, this ends with the budget."""
+        most = _FIRST_TURNS + self.size
+        while True:
+            most *= 2
+            if order := self.order(most, patient=most > 8 * (_FIRST_TURNS + self.size)):
                 return order
-            if (growth := self.find_growth(most)) and not growth.bounded:
+            if most < _MOST_TURNS // 2 and (growth := self.find_growth(most)) and not growth.bounded:
                 return math.inf
-        return None

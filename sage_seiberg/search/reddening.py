@@ -11,7 +11,7 @@ No one method finds them all, so these take turns, with more effort in each roun
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.green import LARGEST, Rule, transport, walk
 from sage_seiberg.search.layers import levels
+from sage_seiberg.search.shorten import cancel_repeats
 
 SWEEP = Rule(turns=1)
 GREEDY = (
@@ -57,14 +58,6 @@ def mutable_quiver(theory: Theory) -> Theory:
     return part.without_pairs() if part.paired else part
 
 
-def reduced(word: Iterable[int]) -> list[int]:
-    """Return ``word`` without the moves that the next one undoes."""
-    kept: list[int] = []
-    for k in word:
-        kept.pop() if kept and kept[-1] == k else kept.append(k)
-    return kept
-
-
 def checked(quiver: Theory, word: Sequence[int], budget: Budget) -> Reddening | None:
     """Replay ``word``, and return it with its permutation if it is a reddening sequence."""
     # A positive row ends negative just when all do. At the end the C-matrix only permutes and negates its entries.
@@ -72,6 +65,18 @@ def checked(quiver: Theory, word: Sequence[int], budget: Budget) -> Reddening | 
     if end is None or end.rows.max() >= 0:
         return None
     return Reddening(list(word), np.argsort(-end.rows[0]).tolist())
+
+
+def c_vectors(quiver: Theory, word: Sequence[int]) -> list[list[int]]:
+    """Return the c-vector of each node of ``word``, just before it is mutated."""
+    vectors, found = np.identity(quiver.size, object), []
+    for k in word:
+        found.append(vectors[k].tolist())
+        arrows = quiver.matrix[k] if max(found[-1]) > 0 else quiver.matrix[:, k]
+        for j in np.flatnonzero(arrows).tolist():
+            vectors[j] += int(arrows[j]) // int(quiver.weights[k]) * vectors[k]
+        vectors[k], quiver = -vectors[k], quiver.dualize([k])
+    return found
 
 
 def strong_components(a: np.ndarray) -> list[np.ndarray]:
@@ -132,7 +137,7 @@ class _Reduction:
             return None
         image = np.arange(self.size)
         image[self.nodes] = self.nodes[found.permutation]
-        return reduced(self.before + self.nodes[inner].tolist() + image[self.after[::-1]].tolist())
+        return cancel_repeats(self.before + self.nodes[inner].tolist() + image[self.after[::-1]].tolist())
 
     def tidy(self, effort: int) -> None:
         self.move(tidied(self.core, effort, self.budget, self.rng))
