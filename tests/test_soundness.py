@@ -2,20 +2,28 @@
 
 import os
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from sage_seiberg.catalogue import names as catalogue
+from sage_seiberg.catalogue.products import framed, square_product
+from sage_seiberg.catalogue.triangulations import surface
+from sage_seiberg.core import fences, polygons
 from sage_seiberg.core.theory import ForbiddenMove, Theory
 from sage_seiberg.core.walks import random_walk, scrambled
 from sage_seiberg.methods.solve import solve
 from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import QUICKLY, SLOWLY
-from sage_seiberg.proofs.proof import prove
+from sage_seiberg.proofs.proof import THEOREMS, Proof, prove
+from sage_seiberg.proofs.witness import Unfounded
 from sage_seiberg.search.budget import Budget
 
 PAIRS = int(os.environ.get("SOUNDNESS_PAIRS", "800"))
+CLASSES = int(os.environ.get("SOUNDNESS_CLASSES", "60"))
+MEMBERS = int(os.environ.get("SOUNDNESS_MEMBERS", "4"))
+SLOW_THEOREMS = "framings", "toric", "reddening", "dt_order", "dt_growth", "weak_forks"
 NAMES = (
     *catalogue.IN_DISTRIBUTION,
     *catalogue.FIGURE_37,
@@ -130,3 +138,58 @@ def test_dual_theories_are_never_separated(kind):
         states = [0, 1, 3, 10, 40, 200][rng.integers(6)]
         assert prove(Pair(source, target, Budget(states)), QUICKLY) is None, case
         assert solve(source, target, max_states=states).status != "not_dual", case
+
+
+def four_nodes(rng):
+    upper = np.triu(rng.integers(-4, 5, (4, 4)), 1)
+    return Theory.from_exchange(upper - upper.T)
+
+
+def tiled(rng):
+    while True:
+        with suppress(ValueError):
+            tiling = fences.from_polygon(
+                polygons.hull(list(map(tuple, rng.integers(4, size=(4, 2)).tolist())))
+            )
+            if 2 < tiling.size < 11 and not tiling.adjacency().trace():
+                theory = Theory.from_adjacency(tiling.adjacency(), [1] * tiling.size).without_pairs()
+                return theory if rng.random() < 0.5 else theory.with_ranks(None)
+
+
+def periodic(rng):
+    """Quivers whose DT map has finite order, or grows linearly."""
+    names = "A2", "A3", "D4", "affine D4", "affine E6", "affine A(2,3)", "X6", "elliptic E6"
+    first = catalogue.named(names[rng.integers(len(names))]).with_ranks(None)
+    if first.size > 4:
+        return first
+    return square_product(first, catalogue.named(names[rng.integers(2)]).with_ranks(None))
+
+
+def framings(rng):
+    quiver = (surface(1, 1), surface(2, 1), catalogue.named("X7"), SEEDS[0], four_nodes(rng))[rng.integers(5)]
+    quiver = quiver.with_ranks(None)
+    if rng.random() < 0.5:
+        return framed(quiver, rng.choice([-1, 1]))
+    return Theory.from_exchange(np.vstack([quiver.exchange, rng.integers(-1, 3, (2, quiver.size))]))
+
+
+SLOW_KINDS = plain, acyclic, planar, seeds, flavoured, valued, four_nodes, tiled, periodic, framings
+
+
+@pytest.mark.parametrize("kind", SLOW_KINDS)
+def test_no_slow_theorem_parts_two_members_of_a_class(kind):
+    """Each theorem is called directly on every pair of members, which have not descended."""
+    rng = np.random.default_rng([1, SLOW_KINDS.index(kind)])
+    for _ in range(CLASSES // len(SLOW_KINDS)):
+        root, budget = kind(rng), Budget(timeout=None)
+        members = [Dossier(scrambled(root, rng.integers(7), rng), budget) for _ in range(MEMBERS)]
+        for ours, theirs in combinations(members, 2):
+            pair = Pair.of(ours, theirs, root.paired)
+            for name in SLOW_THEOREMS:
+                with suppress(Unfounded):
+                    for witness in THEOREMS[name].witnesses(pair, SLOWLY):
+                        assert not Proof(name, witness)._checked(pair), (
+                            name,
+                            ours.theory.matrix,
+                            theirs.theory.matrix,
+                        )

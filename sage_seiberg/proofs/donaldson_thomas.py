@@ -122,13 +122,13 @@ def by_order(pair: Pair, witness: Any) -> str | None:
     return pair.bare(f"their Donaldson-Thomas maps have different orders: {ours} against {theirs}")
 
 
-def _difference(twists: list[Twist], growths: list[Growth]) -> str | None:
+def _difference(growths: list[Growth]) -> str | None:
     rates = [growth.rate for growth in growths]
     if not rates[0].overlaps(rates[1]):
         digits = next((d for d in (6, 12) if len({rate.str(d, radius=False) for rate in rates}) > 1), 30)
         ours, theirs = (rate.str(digits, radius=False) for rate in rates)
         return f"their Donaldson-Thomas maps grow at different rates: {ours} against {theirs}"
-    ours, theirs = map(Twist.least_period, twists, growths)
+    ours, theirs = (growth.least_period for growth in growths)
     if ours and theirs and ours != theirs:
         return f"their Donaldson-Thomas maps grow linearly, with different periods: {ours} against {theirs}"
     return None
@@ -138,7 +138,7 @@ def growth_witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
     sequences, lows = _sequences(pair, effort), pair.plain(effort)
     if sequences and lows and all(not low.find(_order) and low.find(_growth) for low in lows):
         growths = [low.find(_growth) for low in lows]
-        if _difference([low.find(_status).twist for low in lows], growths):
+        if _difference(growths):
             yield {"sequences": sequences, "signs": [[growth.start, growth.period] for growth in growths]}
 
 
@@ -151,5 +151,5 @@ def by_growth(pair: Pair, witness: Any) -> str | None:
         if not period or (growth := twist.growth(start, period)) is None:
             return None
         growths.append(growth)
-    reason = _difference(twists, growths)
+    reason = _difference(growths)
     return reason and pair.bare(reason)

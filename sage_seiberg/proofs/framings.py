@@ -43,9 +43,9 @@ def _products(theory: Theory, quiver: Theory) -> tuple[int, ...] | None:
 
 def witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
     lows = pair.plain(effort) if pair.source.has_frozen else None
-    if lows and (_would_redden(pair) or (lows[0].theory.matrix.sum(1) > 1).all()):
-        if proof := obstruction_of(lows[0]):
-            yield {"side": 0, "obstruction": proof.witness}
+    hopeful = lows and (_would_redden(pair) or (lows[0].theory.matrix.sum(1) > 1).all())
+    if lows and hopeful and (proof := obstruction_of(lows[0])):
+        yield {"side": 0, "obstruction": proof.witness}
 
 
 def check(pair: Pair, witness: Any) -> str | None:

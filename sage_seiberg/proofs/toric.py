@@ -199,6 +199,10 @@ def _tiling(dossier: Dossier, effort: Effort) -> list[list[int]] | None:
     return find_tiling(dossier.find(_phase, effort)[1], dossier.budget.portion(effort.states // 4))
 
 
+def _own_phases(dossier: Dossier, effort: Effort) -> Store:
+    return _phases(dossier.find(_phase, effort)[1], dossier.budget.portion(_SOUGHT_PHASES))
+
+
 def _forcing(dossier: Dossier, effort: Effort) -> list[Any] | None:
     return _forcing_loops(dossier.find(_phase, effort)[1], dossier.budget.portion(effort.states))
 
@@ -223,7 +227,7 @@ def witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
     words, phases = map(list, zip(*(dossier.find(_phase, effort) for dossier in sides), strict=True))
     for side in (0, 1):
         if terms := sides[side].find(_tiling, effort):
-            if _phases(phases[side], pair.budget.portion(_SOUGHT_PHASES)).find(phases[1 - side]) is not None:
+            if sides[side].find(_own_phases, effort).find(phases[1 - side]) is not None:
                 return
             loops = None if _have_equal_ranks(pair, words) else sides[1 - side].find(_forcing, effort)
             yield {"words": words, "side": side, "tiling": terms, "loops": loops}

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -24,17 +26,19 @@ _RUNAWAY = 64  # bits by which a row may grow before it is no longer expected ba
 _MOST_BITS, _MOST_TURNS = 1 << 16, 1 << 14
 
 
-class Growth(NamedTuple):
+@dataclass(frozen=True)
+class Growth:
     """From turn ``start`` on, every ``period`` turns move the row (1, ..., 1) by one and the same linear map.
 
     ``polynomial`` is that map's least on the row.
     """
 
+    twist: Twist
     start: int
     period: int
     polynomial: Any
 
-    @property
+    @cached_property
     def rate(self) -> Any:
         """A ball that holds the limit of the m-th root of the norm after m turns."""
         return recurrences.radius(self.polynomial, self.period)
@@ -42,6 +46,23 @@ class Growth(NamedTuple):
     @property
     def bounded(self) -> bool:
         return all(power == 1 and factor.is_cyclotomic() for factor, power in self.polynomial.factor()[1])
+
+    @cached_property
+    def least_period(self) -> int | None:
+        """The least q for which the C-matrix is in the end linear in the turns, on each residue mod q."""
+        twist, start, period = self.twist, self.start, self.period
+        if not twist.drifts(start, period):
+            return None
+        # No entry of the C-matrix is larger than the row's, so one row of long numbers holds all of it.
+        shift = 3 + max(max(map(abs, row)) for row in twist.orbit(start + 4 * period)).bit_length()
+        rows = [[1 << shift * i for i in range(twist.size)]]
+        for _ in range(start + 4 * period):
+            rows.append(twist.turn(rows[-1])[0])
+        if not _in_line(rows, start, period):
+            return None
+        # Each of these conditions is now linear on the residues, so two periods decide it.
+        divisors = (q for q in range(1, period + 1) if period % q == 0)
+        return next(q for q in divisors if all(_in_line(rows, start + m, q) for m in range(2 * period)))
 
 
 def _in_line(rows: Sequence[Row], start: int, step: int) -> bool:
@@ -96,22 +117,23 @@ class Twist:
                 break
         return None
 
-    def _reach(self, turns: int) -> None:
+    def orbit(self, turns: int) -> list[Row]:
+        """Return the row (1, ..., 1) after 0, 1, ... turns, up to at least ``turns``."""
         while len(self._pivots) < turns:
             row, pivots = self.turn(self._orbit[-1])
             self._orbit.append(row)
             self._pivots.append(pivots)
+        return self._orbit
 
-    def _drifts(self, start: int, period: int) -> bool:
+    def drifts(self, start: int, period: int) -> bool:
         """Whether two periods add the same to the row."""
-        self._reach(start + 2 * period)
-        return _in_line(self._orbit, start, period)
+        return _in_line(self.orbit(start + 2 * period), start, period)
 
     def _recurrence(self, start: int, period: int) -> tuple[Any, set[tuple[int, ...]]] | None:
         """Return a recurrence for the rows, and the first terms of each pivot, if those keep their signs."""
-        end = start + period * (2 if self._drifts(start, period) else self.size)
+        end = start + period * (2 if self.drifts(start, period) else self.size)
         require(end <= _MOST_TURNS)
-        self._reach(end)
+        self.orbit(end)
         tests = set()
         for phase in range(period):
             for terms in zip(*self._pivots[start + phase : end : period], strict=True):
@@ -125,15 +147,15 @@ class Twist:
         found = self._recurrence(start, period)
         if found is None or not recurrences.never_negative(*found, self.budget):
             return None
-        return Growth(start, period, found[0])
+        return Growth(self, start, period, found[0])
 
     def find_growth(self, most: int) -> Growth | None:
         """Look for a start and a period, within about ``most`` turns."""
         turns = _FIRST_TURNS
         while turns <= most:
-            self._reach(turns)
+            self.orbit(turns)
             for period in range(1, turns // 2):
-                if self._drifts(turns - 2 * period, period) and (
+                if self.drifts(turns - 2 * period, period) and (
                     found := self.growth(turns - 2 * period, period)
                 ):
                     return found
@@ -144,26 +166,6 @@ class Twist:
                     return found
             turns *= 2
         return None
-
-    def least_period(self, growth: Growth) -> int | None:
-        """Return the least q for which the C-matrix is in the end linear in the turns, on each residue mod q."""
-        start, period, _ = growth
-        if not self._drifts(start, period):
-            return None
-        # No entry of the C-matrix is larger than the row's, so one row of long numbers holds all of it.
-        self._reach(start + 4 * period)
-        shift = (
-            max(abs(entry) for row in self._orbit[: start + 4 * period + 1] for entry in row).bit_length() + 3
-        )
-        rows = [[1 << shift * i for i in range(self.size)]]
-        for _ in range(start + 4 * period):
-            rows.append(self.turn(rows[-1])[0])
-        # If q = period holds, each of these conditions is linear on the residues, so two periods decide it.
-        window = range(start, start + 2 * period)
-        periods = (q for q in range(1, period + 1) if period % q == 0)
-        if not _in_line(rows, start, period):
-            return None
-        return next(q for q in periods if all(_in_line(rows, m, q) for m in window))
 
     def whole_order(self) -> float:
         """Return the order, which may be infinity. If neither can be shown, this ends with the budget."""

@@ -9,7 +9,7 @@ import numpy as np
 from sage_seiberg.core.store import MOVE, Store
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs.closure import enumerated_states, members
-from sage_seiberg.proofs.dossier import Pair
+from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import SLOWLY, Effort
 from sage_seiberg.proofs.witness import fields, items, member, number
 from sage_seiberg.search.budget import Budget
@@ -59,10 +59,19 @@ def core(quiver: Theory, arrows: int, budget: Budget) -> Store | None:
     return enumerated_states(quiver, budget, wanted)
 
 
+def _core(dossier: Dossier, arrows: int) -> Store | None:
+    if arrows and dossier.find(_core, 0) is None:
+        return None
+    return core(dossier.theory, arrows, dossier.budget.portion(STATES))
+
+
 def witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
-    lows = pair.plain(effort)
-    for side in (0, 1) if lows and 2 < lows[0].theory.size <= MOST_NODES else ():
-        yield {"words": [low.word for low in lows or ()], "side": side, "states": STATES}
+    lows = pair.plain(effort) or []
+    for side, low in enumerate(lows):
+        other = lows[1 - side].theory
+        found = low.find(_core, other.complexity) if 2 < other.size <= MOST_NODES else None
+        if found is not None and found.find(other) is None:
+            yield {"words": [low.word for low in lows], "side": side, "states": 2 * STATES}
 
 
 def check(pair: Pair, witness: Any) -> str | None:
