@@ -1,4 +1,4 @@
-"""Reddening and maximal green sequences on quivers from the constructions, and with --shared on those of natural.json."""
+"""Reddening and maximal green sequences on constructed quivers, or with --shared on those of natural.json."""
 
 import argparse
 import runpy
@@ -61,7 +61,7 @@ def main():
         find_sequence(quiver, Budget(timeout=1), True)  # loads the kernels
     header("Sequence", "Quivers", "Found", "Proved none", "Unknown", "Median ms", "90% ms", "Moves a node")
     unfound = measure(quivers, False, options.timeout)
-    rest = [entry for entry in quivers if not any(entry is other for other in unfound)]
+    rest = [entry for entry in quivers if entry not in unfound]
     left = defaultdict(list)
     for kind, entries in (("reddening", unfound), ("maximal green", measure(rest, True, options.timeout))):
         for family, _, quiver in entries:
