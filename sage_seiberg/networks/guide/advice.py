@@ -6,11 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sage_seiberg.core.store import Store
+from sage_seiberg.core.store import SIDE, Store
 from sage_seiberg.networks import runtime
 from sage_seiberg.networks.checkpoints import Location
 
 _TRUST = 2.0  # moves of height that one unit of a move's log-odds is worth
+
+
+def marked(logs: np.ndarray, frozen: np.ndarray) -> np.ndarray:
+    """Return a stack of matrices with -1 in place of the rank of each frozen node, which the guide never reads."""
+    ranks = np.einsum("...ii->...i", logs)
+    ranks[frozen] = -1
+    return logs
 
 
 @dataclass(frozen=True)
@@ -19,7 +26,10 @@ class Guide:
 
     def advice(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the height of each state, and each move's log-odds of leading down."""
-        heights, odds = runtime.load("guide", self.checkpoint)(store.logs(states))
+        network, logs = runtime.load("guide", self.checkpoint), store.logs(states)
+        if network.config.get("frozen"):
+            logs = marked(logs, store.weights[store.rows[states, SIDE]] == 0)
+        heights, odds = network(logs)
         return heights, odds
 
     def score(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:

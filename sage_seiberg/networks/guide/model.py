@@ -1,7 +1,7 @@
 """The guide: a graph network that looks at one quiver, of any size and in any labels.
 
 It estimates the quiver's height, which is its distance from a tidy seed, and which moves lead down. It sees the
-arrows only, so one set of weights serves theories with and without ranks.
+arrows and which nodes are frozen, so one set of weights serves theories with and without ranks.
 """
 
 from __future__ import annotations
@@ -51,9 +51,10 @@ class GuideNetwork(nn.Module):
     kind = "guide"
     shapes = (("batch", "nodes", "nodes"),)
 
-    def __init__(self, width: int = 64, layers: int = 12) -> None:
+    def __init__(self, width: int = 64, layers: int = 12, frozen: bool = False) -> None:
+        """``frozen`` says that the weights learned with the frozen nodes marked."""
         super().__init__()
-        self.config = {"width": int(width), "layers": int(layers)}
+        self.config = {"width": int(width), "layers": int(layers)} | ({"frozen": True} if frozen else {})
         width = self.config["width"]
         self.embed = nn.Sequential(nn.Linear(_FEATURES, width), nn.ReLU(), nn.Linear(width, width))
         self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
@@ -65,7 +66,8 @@ class GuideNetwork(nn.Module):
         graphs, features = relations(logs)
         present = (features[..., 0] + features[..., 1] > 0).float()
         shares = (present / present.sum(1, keepdim=True).clamp(min=1))[:, None]
-        x = self.embed(features)
+        frozen = (logs * torch.eye(logs.shape[-1], device=logs.device)).sum(2, keepdim=True) < 0
+        x = self.embed(torch.where(frozen, -features, features))
         graphs, shares = graphs.to(x.dtype), shares.to(x.dtype)
         for layer in self.layers:
             x = layer(x, graphs, shares)

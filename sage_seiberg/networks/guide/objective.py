@@ -15,52 +15,36 @@ from torch import Tensor
 from torch.nn import functional
 
 from sage_seiberg.catalogue import names as catalogue
-from sage_seiberg.catalogue.families import from_arrows
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.networks import checkpoints
+from sage_seiberg.networks.guide.advice import marked
 from sage_seiberg.networks.guide.model import GuideNetwork
+from sage_seiberg.networks.guide.seeds import built_in_families
 from sage_seiberg.networks.training import tensors
 from sage_seiberg.search.anneal import anneal
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.shorten import shorten
 
-LARGEST = 40  # nodes; larger quivers, L^{a,b,c}, the affine types and products with D or E are held out
-_PER_WALK = 8
+_PER_WALK = 16
+_FAR = 0.5  # the share of walks that go far, through tidy quivers
+_WARM = (Energy(1.0, 0.0, 0.0), Energy(1.5, -0.06, 0.0))
 _VALIDATION_BATCHES = 12
 
 
-def _tree(size: int, rng: np.random.Generator) -> Theory:
-    """Return a random tree in which every node is a source or a sink."""
-    reach, depth, arrows = int(rng.integers(2, 6)), [0], []
-    for node in range(1, size):
-        parent = node - 1 if rng.random() < 0.5 else int(rng.integers(max(0, node - reach), node))
-        depth.append(depth[parent] + 1)
-        arrows.append((node, parent, 1) if depth[node] % 2 else (parent, node, 1))
-    return from_arrows(size, arrows)
-
-
-def built_in_families() -> list[tuple[float, list[Theory]]]:
-    """Return the families that the shipped guide learned, each with its share of the batches."""
-    rng = np.random.default_rng(0)
-    sides = [(p, q) for p in range(2, 7) for q in range(p, 14) if 10 <= p * q <= LARGEST]
-    tilings = [f"C3/Z{p}xZ{q}" for p, q in sides if p > 2]
-    tilings += [f"Y({p},{q})" for p in (7, 10, 13) for q in (2, p - 3)]
-    tilings += [f"C3/Z{n}(1,{a},{n - 1 - a})" for n, a in ((13, 3), (17, 3), (19, 7), (23, 4), (29, 5))]
-    return [
-        (0.5, [catalogue.named(f"Gr({p + 1},{p + q + 2})") for p, q in sides for _ in range(p - 1)]),
-        (0.15, [catalogue.named(f"TR{side}") for side in range(5, 9) for _ in range(side - 4)]),
-        (0.15, [catalogue.named(name) for name in tilings]),
-        (0.2, [_tree(size, rng) for size in range(12, LARGEST + 1) for _ in range(20)]),
-    ]
-
-
 def shortened_walk(seed: Theory, rng: np.random.Generator) -> list[int]:
-    """Walk at random under a cap on the arrows. Half of the time, go on to cool, as a search would."""
+    """Walk at random under a cap on the arrows. Half of the time, go on to cool, as a search would.
+
+    A far walk stays warm for long instead. It ends at a tidy quiver, as another construction would.
+    """
     budget = Budget(timeout=None, seed=int(rng.integers(2**62)))
+    if rng.random() < _FAR:
+        heat, steps = rng.uniform(0.8, 1.7), int(seed.size * rng.uniform(20, 300))
+        far = anneal(seed, budget, False, _WARM[rng.integers(2)], (heat, heat), steps, rng)
+        return shorten(seed, far, budget, effort=0)
     cap = max(int(rng.integers(1, 5)), int(seed.arrows.max()))
     end, word = random_walk(seed, 1 + int(14 * seed.size * rng.random() ** 2), rng, cap)
     if rng.random() < 0.5:
@@ -132,7 +116,9 @@ class GuideTask:
         }
 
     def network(self) -> torch.nn.Module:
-        return checkpoints.load(GuideNetwork, self.start) if self.start else GuideNetwork(**self.config)
+        network = checkpoints.load(GuideNetwork, self.start) if self.start else GuideNetwork(**self.config)
+        network.config["frozen"] = True
+        return network
 
     def batch(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         """Return quivers of nearly one size, padded with isolated nodes; their heights; their downward moves."""
@@ -142,12 +128,14 @@ class GuideTask:
         size = self.sizes[chosen].max()
         matrices = np.zeros((self.walks, _PER_WALK, size, size), np.int64)
         down, heights = np.zeros(matrices.shape[:3], bool), np.zeros(matrices.shape[:2], np.int64)
+        frozen = np.zeros(down.shape, bool)
         for walk, index in enumerate(chosen):
             seed = self.seeds[index] if rng.random() < 0.5 else self.seeds[index].opposite()
             word = np.array(shortened_walk(seed, rng), np.int64)
             heights[walk] = np.sort(rng.integers(len(word) + 1, size=_PER_WALK))
             _snapshots(seed.matrix.copy(), seed.weights, word, heights[walk], matrices[walk], down[walk])
-        logs = np.log1p(matrices, dtype=np.float32).reshape(-1, size, size)
+            frozen[walk, :, : seed.size] = seed.weights == 0
+        logs = marked(np.log1p(matrices, dtype=np.float32), frozen).reshape(-1, size, size)
         return logs, heights.ravel().astype(np.float32), down.reshape(-1, size).astype(np.float32)
 
     def loss(self, model: Any, *batch: Tensor) -> Tensor:
