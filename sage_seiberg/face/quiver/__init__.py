@@ -12,6 +12,8 @@ EXAMPLES::
 from sage_seiberg.face.quiver.classes import Classes
 from sage_seiberg.face.quiver.drawing import Drawing
 from sage_seiberg.face.quiver.framing import Framing
+from sage_seiberg.face.quiver.goals import Goals
+from sage_seiberg.face.quiver.green import Green
 from sage_seiberg.face.quiver.moves import Moves
 from sage_seiberg.face.quiver.naming import Naming
 from sage_seiberg.face.quiver.searches import Searches
@@ -19,7 +21,7 @@ from sage_seiberg.face.quiver.searches import Searches
 __all__ = ["SeibergQuiver"]
 
 
-class SeibergQuiver(Moves, Searches, Classes, Naming, Framing, Drawing):
+class SeibergQuiver(Moves, Searches, Classes, Naming, Framing, Goals, Green, Drawing):
     r"""
     A quiver gauge theory: nodes, arrows and, optionally, a rank for each node.
 
