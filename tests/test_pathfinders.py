@@ -9,6 +9,8 @@ import pytest
 from joblib import parallel_config
 
 from sage_seiberg.catalogue.names import named
+from sage_seiberg.core.store import Store
+from sage_seiberg.core.theory import Labelled
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.learning import evaluation
 from sage_seiberg.learning.diagnostics import diagnose
@@ -19,6 +21,7 @@ from sage_seiberg.methods.registry import METHODS, pathfinder
 from sage_seiberg.methods.table1 import AGNN, BFS, DGNN, LCA, Hybrid, HybridLCA
 from sage_seiberg.networks.paper.datasets import make_dataset
 from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores
+from sage_seiberg.networks.paper.terms import NetworkTerms
 from sage_seiberg.search.budget import Budget
 
 
@@ -122,6 +125,22 @@ def test_the_shipped_networks_need_no_shared_labels(group, least):
     pairs = evaluation.held_out(group, 3, seed=7, depth=4)
     assert diagnose(pairs, relabelled=True).scores["mse"] < 2
     assert compare(pairs.sample(4), ["agnn"], relabelled=True).success.mean() > least
+
+
+@pytest.mark.parametrize("name", ["Y(20,7)", "C3/Z51", "A30"])
+def test_the_beam_works_on_quivers_far_larger_than_those_of_training(name):
+    source = named(name)
+    assert search(AGNN(), source, source.dualize([3, 17, 4, 25, 11])).status == "dual"
+
+
+@pytest.mark.parametrize("labelled", Labelled)
+def test_the_goal_is_aligned_unless_every_label_must_be_kept(labelled):
+    source = named("Y(5,2)").dualize([0, 3])
+    targets = source.dualize([5]), source.dualize([5]).permuted(np.roll(range(10), 3))
+    terms = [NetworkTerms(source, target, Budget(), labelled, lambda_dgnn=1) for target in targets]
+    shared, shuffled = (term.estimates(Store([source]), np.array([0]), 0)[0] for term in terms)
+    assert abs(shared - 1) < 0.5
+    assert (abs(shuffled - 1) < 0.5) == (labelled != Labelled.ALL)
 
 
 def test_the_ratios_follow_the_papers_equations():

@@ -60,7 +60,7 @@ def export(kind: str, config: dict[str, Any], path: Path) -> None:
         {k: varying[length] for k, length in enumerate(shape) if length in varying} for shape in model.shapes
     ]
     with warnings.catch_warnings(action="ignore"):  # they are about torch's own internals
-        program = torch.onnx.export(
+        program: Any = torch.onnx.export(
             _Weightless(model).eval(),
             (inputs, list(weights.values())),
             input_names=[*(f"input {k}" for k in range(len(inputs))), *weights],

@@ -67,9 +67,10 @@ class _GraphClassifier(Stored, ClassifierMixin, BaseEstimator):
     def _record(self) -> dict[str, Any]:
         record = dict(vars(self))
         if "network_" in record:
-            weights = {name: tensor.numpy() for name, tensor in self.network_.state_dict().items()}
+            network = record["network_"]
+            weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
             outputs, width = len(weights["head.2.bias"]), len(weights["embed.bias"])
-            record["network_"] = (width, len(self.network_.layers), outputs), weights
+            record["network_"] = (width, len(network.layers), outputs), weights
         return record
 
     @classmethod

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sage_seiberg.core.integers import integer
-from sage_seiberg.networks.paper.features import NODE_FEATURES, TOLERANCE, pair_shapes
+from sage_seiberg.networks.paper.features import CROWD, NODE_FEATURES, TOLERANCE, pair_shapes
 
 _CEILING = 35.0  # on log(1 + arrows), so that sums of products of two counts fit a float
 _OWN, _SHARED, _RELATIONS = NODE_FEATURES + 26, 4, 7
@@ -56,6 +56,17 @@ def _arrow_features(counts: Tensor) -> list[Tensor]:
     return list(_squash(torch.cat([torch.stack(at_node).sum(-1), weighted, plain, mesons[None]])).unbind(0))
 
 
+def _shares(differences: Tensor) -> Tensor:
+    """Each node's weight in sums over the nodes: 1, or in a larger quiver so much that they add up to ``CROWD``.
+
+    The nodes whose arrows differ are served first. So a large quiver looks like a small one with its differences.
+    """
+    differs = (differences > 0).float()
+    count, rest = differs.sum(1, keepdim=True), (1 - differs).sum(1, keepdim=True)
+    left = ((CROWD - count) / rest.clamp(min=1)).clamp(0, 1)
+    return differs * CROWD / count.clamp(min=CROWD) + (1 - differs) * left
+
+
 class _Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -91,22 +102,27 @@ class AlignedNetwork(nn.Module):
     def forward(self, nodes: Tensor, arrows: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
         """Return each pair's distance, and the logits of the moves from the quiver and from the goal."""
         with torch.autocast(nodes.device.type, enabled=False):
-            own = _rank_features(nodes) + _arrow_features(arrows.clamp(max=_CEILING).expm1().round())
-            own = torch.cat([_squash(nodes), torch.stack(own, -1)], -1)
+            columns = _rank_features(nodes) + _arrow_features(arrows.clamp(max=_CEILING).expm1().round())
+            own = torch.cat([_squash(nodes), torch.stack(columns, -1)], -1)
             changed = arrows[1] - arrows[0]
             spread = changed.abs()
             shared = torch.stack([spread.sum(1), spread.sum(2)], 2).log1p()
             features = torch.cat([own[0], own[1], shared, hints[:, None].expand_as(shared)], 2)
-            graphs = [*arrows, *arrows.transpose(2, 3), changed, changed.transpose(1, 2)]
-            stacked = torch.stack([*graphs, torch.ones_like(changed) / 4], 2).flatten(1, 2)
-            stacked = stacked * (1 + stacked.square().sum(2, keepdim=True)).rsqrt()
+            relations = [*arrows, *arrows.transpose(2, 3), changed, changed.transpose(1, 2)]
+            graphs = torch.stack(relations, 2)
+            graphs = graphs * (1 + graphs.square().sum(3, keepdim=True)).rsqrt()
+            shares = _shares(shared.sum(2))[:, None]
+            total = shares.sum(2, keepdim=True)
+            everyone = (shares * (16 + total).rsqrt()).expand_as(changed)
+            graphs = torch.cat([graphs, everyone[:, :, None]], 2).flatten(1, 2)
         x = self.embed(features)
-        stacked = stacked.to(x.dtype)
+        graphs = graphs.to(x.dtype)
         for layer in self.layers:
-            x = layer(x, stacked)
+            x = layer(x, graphs)
         with torch.autocast(nodes.device.type, enabled=False):  # bfloat16 has too few digits for a distance
             x = self.norm(x.float())
-            distance = self.distance(torch.cat([x.mean(1), x.sum(1) / 8], 1))
+            pooled = shares @ x
+            distance = self.distance(torch.cat([pooled / total, pooled / 8], 2)[:, 0])
             return functional.softplus(distance[:, 0]), self.moves(x).permute(2, 0, 1)
 
 

@@ -18,7 +18,7 @@ SAME, REVERSED, JOINED = 1.0, 0.8, 0.45
 SAME_RANK, DUAL_RANK = 1.0, 0.85
 GIVEN_LABELS = 1.2  # a pair keeps the labels that it came with, unless others earn this many times as much
 STARTS = 20  # of the greedy matching, each from another pair of nodes
-_WORK = 1 << 19  # a start costs size³, so large quivers get fewer
+_WORK = 1 << 21  # a start costs size³, so large quivers get fewer
 _DEGREE, _RANK = 0.03, 0.01  # how far a difference of degrees, and a large rank, put a start back
 
 
@@ -67,7 +67,7 @@ def _partners(nodes: np.ndarray, net: np.ndarray, degrees: np.ndarray, images: n
                 lateness[i * size + j] = apart + _RANK * abs(r) - (1.0 if r == s else 0.5 * dual)
         top = -1.0
         for start in range(1 + min(STARTS, size * size, 1 + _WORK // size**3)):
-            first = lateness.argmin() if start else -1
+            first = int(lateness.argmin()) if start else -1
             if start:
                 lateness[first] = np.inf
             for i in range(size):

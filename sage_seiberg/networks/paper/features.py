@@ -10,6 +10,7 @@ from sage_seiberg.core.jit import compiled
 
 NODE_FEATURES = 5
 SLOPE = 0.2  # of the tokenizer's LeakyReLU, equation (4.3)
+CROWD = 13  # the most nodes in the shipped training data
 TOLERANCE = 1e-3  # logarithms of ranks this close count as equal
 _LINEAR = 300.0  # above this, the product of two counts may overflow a float
 

@@ -143,13 +143,13 @@ class AdviserNetwork(nn.Module):
         return None, self.head(torch.cat([part.to(deep.dtype) for part in parts], -1)).squeeze(-1).float()
 
 
-ARCHITECTURES = {
+ARCHITECTURES: dict[str, dict[str, Any]] = {
     "aligned": {"dgnn": AlignedDistanceNetwork, "agnn": AlignedAdviserNetwork},
     "paper": {"dgnn": DistanceNetwork, "agnn": AdviserNetwork},
 }
 
 
-def pair_network(kind: str, architecture: str | None = None, **sizes: Any) -> nn.Module:
+def pair_network(kind: str, architecture: str | None = None, **sizes: Any) -> Any:
     """A new DGNN or AGNN. A size that only the paper's architecture has asks for that one."""
     architecture = architecture or ("aligned" if sizes.keys() <= {"width", "layers"} else "paper")
     if architecture not in ARCHITECTURES:

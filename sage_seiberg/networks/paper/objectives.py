@@ -77,7 +77,7 @@ class _PairTask:
             "start": start and str(start),
         }
 
-    def _restored(self, start: Path) -> torch.nn.Module:
+    def _restored(self, start: Path) -> Any:
         """The network in a checkpoint. An aligned one has both heads, so either kind can start the other."""
         config, weights = checkpoints.read(start, "dgnn", "agnn")
         if config.get("architecture") != "aligned":

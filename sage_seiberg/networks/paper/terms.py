@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from sage_seiberg.core.store import Store
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.theory import Labelled, Theory
 from sage_seiberg.networks import runtime
 from sage_seiberg.networks.checkpoints import Location
 from sage_seiberg.networks.paper.alignment import align
-from sage_seiberg.networks.paper.features import action_mask, features
+from sage_seiberg.networks.paper.features import CROWD, action_mask, features
 from sage_seiberg.search.budget import Budget
 
 _BATCH = 1 << 17  # matrix entries scored between two looks at the clock
@@ -32,7 +32,12 @@ class Toward:
     def _inputs(self, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         both = zip(features(logs, self._eigenvectors), self._goal, strict=True)
         nodes, arrows = (np.array([ours, goal.repeat(len(logs), 0)]) for ours, goal in both)
-        return nodes, arrows, align(nodes, arrows, np.full(len(logs), self._labelled))[0]
+        hints, _ = align(nodes, arrows, np.full(len(logs), self._labelled))
+        if logs.shape[1] > CROWD:
+            # One move hardly changes the alignment of a large quiver, so a shortcut to another relabelling would not
+            # be followed up. The network is told to head for this one.
+            hints[:] = 1
+        return nodes, arrows, hints
 
     def distances(self, logs: np.ndarray) -> np.ndarray:
         """The DGNN's estimate of each quiver's distance from the goal."""
@@ -57,7 +62,7 @@ class NetworkTerms:
         source: Theory,
         target: Theory,
         budget: Budget,
-        labelled: bool = False,
+        labelled: int = False,
         *,
         lambda_ar: float = 0.0,
         lambda_dgnn: float = 0.0,
@@ -73,7 +78,7 @@ class NetworkTerms:
 
         def bound(kind: str, path: Location | None) -> list[Toward]:
             network = runtime.load(kind, path)
-            return [Toward(network, goal, labelled) for goal in goals]
+            return [Toward(network, goal, labelled == Labelled.ALL) for goal in goals]
 
         self._advisers = bound("agnn", agnn) if lambda_ar or top_k else []
         self._distances = bound("dgnn", dgnn) if lambda_dgnn else []
