@@ -47,7 +47,11 @@ def test_qmu_keeps_arrows_and_frozen_nodes(case):
 
 @pytest.mark.parametrize("format", ["json", "authors", "m"])
 def test_a_list_keeps_its_names_and_is_picked_from(tmp_path, format):
-    entries = [Entry(RANKED, name="dP0"), Entry(ENTRIES["huge"].theory, name="far"), Entry(DP0, name="bare")]
+    entries = [
+        Entry(RANKED, name="dP0"),
+        Entry(ENTRIES["huge"].theory, name="far"),
+        Entry(RANKED if format == "authors" else DP0, name="bare"),
+    ]
     path = tmp_path / "list.txt"
     formats.write(path, entries, format)
     assert formats.read(path) == entries
@@ -70,7 +74,12 @@ def test_no_label_becomes_a_spreadsheet_formula():
 
 @pytest.mark.parametrize(
     ("case", "format", "cause"),
-    [("ranks", "qmu", "ranks"), ("symmetric", "qmu", "pairs"), ("mesons", "authors", "frozen")],
+    [
+        ("ranks", "qmu", "ranks"),
+        ("symmetric", "qmu", "pairs"),
+        ("mesons", "authors", "frozen"),
+        ("plain", "authors", "needs ranks"),
+    ],
 )
 def test_a_format_refuses_what_it_would_lose(case, format, cause):
     with pytest.raises(ValueError, match=cause):
@@ -128,18 +137,19 @@ def test_ranks_and_labels_are_found_in_rows_or_columns(text):
         (",1,-2\n-1,0,3\n2,-3,0", "reads as a header"),
         ("a,b,c\n#REF!,3,0\n0,0,3\n3,0,0", "line 2: .*#REF!"),
         ("a,b,rank\n0,1,\n0,0,", "header names 3 columns"),
-        ("0,1.5\n0,0", "1.5 is not an integer"),
+        ("0,1.5\n0,0", "integer, not 1.5"),
+        ("0,1.25\n0,0", "1.25 is not an integer"),
         ("0;3.000\n0;0", "decimal or thousands"),
         ("0,1.23457E+11\n0,0", "rounded"),
         ("0,3,0\n0,0,3", "square"),
-        (",b,a\na,0,1\nb,0,0", "same order"),
+        (",b,c\na,0,1\nb,0,0", "same nodes"),
         ("a,a\n0,1\n0,0", "'a' is used twice"),
         ("0 1\n0 0\nranks 1 2 3", "3 ranks for 2 nodes"),
         ("0 1\n0 0\nfrozen 1", "a 0 or a 1 for each"),
-        ('{"Name": "x", "Matrix": [[0]]}', '"adjacency" and "exchange"'),
+        ('{"Name": "x"}', '"adjacency", "exchange"'),
         ('[{"Adjacency": [[0]]}, {"Adjacency": [[1]]}]', "quiver 2: node 0 has a loop"),
         ('{"Adjacency": [[0, NaN], [0, 0]]}', "expected an integer"),
-        ('{"format": "sage-seiberg quiver", "version": 2}', "version 2"),
+        ('{"format": "sage-seiberg quiver", "version": 9}', "version 9"),
         ("{{0, 1},\n {-1, 0}", "line 2"),
         ("//Matrix\n2 2\n0 1\n-1 0\n", "no //Points"),
     ],

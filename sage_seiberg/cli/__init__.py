@@ -12,7 +12,7 @@ def _run() -> None:
     # Imported here, so that a broken installation is an error like any other.
     import typer
 
-    from sage_seiberg.cli import dualities, learning
+    from sage_seiberg.cli import dualities, learning, sequences
 
     app = typer.Typer(
         help="Are two quivers related by Seiberg dualities, and by which?",
@@ -22,7 +22,7 @@ def _run() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for command in *dualities.COMMANDS, *learning.COMMANDS:
+    for command in *dualities.COMMANDS, *sequences.COMMANDS, *learning.COMMANDS:
         app.command()(command)
     try:
         app(prog_name="sage-seiberg")

@@ -8,11 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from sage_seiberg.formats import extras
+from sage_seiberg.formats.arrays import SIGNATURES, read_arrays
 from sage_seiberg.formats.atomic import replacing
-from sage_seiberg.formats.nested import read_braces, read_json, write_authors, write_braces, write_json
+from sage_seiberg.formats.grids import write_table
+from sage_seiberg.formats.nested import write_authors, write_braces, write_json
 from sage_seiberg.formats.qmu import read_qmu, write_qmu
 from sage_seiberg.formats.records import Entry
-from sage_seiberg.formats.tables import read_table, write_table
+from sage_seiberg.formats.text import read_text
 
 PathLike = str | os.PathLike[str]
 
@@ -23,21 +26,25 @@ def _single(write_one: Callable[[Entry], str], entries: Sequence[Entry]) -> str:
     return write_one(entries[0])
 
 
-FORMATS: dict[str, tuple[Callable[[str], list[Entry]], Callable[[Sequence[Entry]], str]]] = {
-    "json": (read_json, write_json),
-    "authors": (read_json, write_authors),
-    "csv": (read_table, partial(_single, partial(write_table, delimiter=","))),
-    "tsv": (read_table, partial(_single, partial(write_table, delimiter="\t"))),
-    "txt": (read_table, partial(_single, partial(write_table, delimiter=" "))),
-    "m": (read_braces, write_braces),
-    "wl": (read_braces, write_braces),
-    "qmu": (read_qmu, partial(_single, write_qmu)),
+FORMATS: dict[
+    str, Callable[[Sequence[Entry]], str]
+] = {  # how each is written; the content says how to read it
+    "json": write_json,
+    "authors": write_authors,
+    "csv": partial(_single, partial(write_table, delimiter=",")),
+    "tsv": partial(_single, partial(write_table, delimiter="\t")),
+    "txt": partial(_single, partial(write_table, delimiter=" ")),
+    "m": write_braces,
+    "wl": write_braces,
+    "qmu": partial(_single, write_qmu),
 }
 
 
 def _known(format: str) -> str:
     if format not in FORMATS:
-        raise ValueError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
+        raise ValueError(
+            f"unknown format {format!r}; the formats that can be written are {', '.join(FORMATS)}"
+        )
     return format
 
 
@@ -45,38 +52,40 @@ def _suffix(path: PathLike) -> str:
     return Path(path).suffix[1:].lower()
 
 
-def _recognise(text: str) -> str:
-    if re.search(r"(?mi)^\s*//\s*Matrix\s*$", text):
-        return "qmu"
-    if re.match(r'[\s\[]*\{\s*"|\s*\[\s*\]', text):
-        return "json"
-    if re.search(r'\{\s*\{[-\s0-9]|<\|\s*"|\[\s*\[[-\s0-9]+[,\]]\s*[-0-9,].*\]\s*,\s*\[', text):
-        return "m"
-    return "txt"
-
-
 def loads(text: str, format: str | None = None) -> list[Entry]:
-    """The quivers in ``text``, whose format is recognised unless given."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    if not text.strip():
+    """The quivers in ``text``, whose notation is told from the text itself."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
         raise ValueError("it is empty")
-    return FORMATS[_known(format or _recognise(text))][0](text)
+    is_applets = "//" in text and re.search(r"(?mi)^[ \t]*//[ \t]*Matrix[ \t]*$", text)
+    return read_qmu(text) if (format and _known(format) == "qmu") or is_applets else read_text(text)
 
 
 def dumps(entries: Sequence[Entry], format: str = "json") -> str:
     """The text of a file that holds ``entries``."""
-    return FORMATS[_known(format)][1](entries)
+    if _known(format) not in ("json", "m", "wl"):
+        for entry in entries:
+            extras.check_bare(entry, format)
+        entries = [entry._replace(lineage=None) for entry in entries]
+    return FORMATS[format](entries)
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[Path]:
+    """Put a file's name on any complaint about it."""
+    try:
+        yield Path(path).expanduser()
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, TypeError, csv.Error) as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
 @contextmanager
 def reading(path: PathLike) -> Iterator[str]:
     """Yield a file's text, and put its name on any complaint about it."""
-    try:
-        yield Path(path).expanduser().read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, TypeError, csv.Error) as error:
-        raise ValueError(f"{path}: {error}") from None
+    with _naming(path) as file:
+        yield file.read_text(encoding="utf-8-sig")
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -86,11 +95,13 @@ def write_text(path: PathLike, text: str) -> None:
 
 
 def read(path: PathLike, format: str | None = None) -> list[Entry]:
-    """The quivers in a file. The suffix gives the format; a .txt file may hold any."""
-    if format is None and _suffix(path) in FORMATS.keys() - {"txt"}:
-        format = _suffix(path)
-    with reading(path) as text:
-        return loads(text, format)
+    """The quivers in a file, whose content says what kind it is."""
+    with _naming(path) as file, file.open("rb") as stream:
+        start = stream.read(max(map(len, SIGNATURES)))
+        if start.startswith(SIGNATURES[:2]) or (start in SIGNATURES and _suffix(path) == "mat"):
+            return read_arrays(file, start)
+        text = (start + stream.read()).decode("utf-8")
+        return loads(text, format or ("qmu" if _suffix(path) == "qmu" else None))
 
 
 def read_one(path: PathLike, name: str | None = None, format: str | None = None) -> Entry:

@@ -1,172 +1,293 @@
-"""One matrix as CSV or plain text, with optional labels, ranks and frozen nodes."""
+"""Finding the matrices, ranks and titles among lines of CSV or plain text."""
+
+from __future__ import annotations
 
 import csv
-import io
 import re
-from collections.abc import Hashable
-from statistics import mode
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import Any, NamedTuple
 
-from sage_seiberg.core.integers import to_text
-from sage_seiberg.formats.records import NUMBER, Entry, build, matrix_of, plain_label, whole
+from sage_seiberg.core.matrices import MAX_NODES
+from sage_seiberg.formats.functions import Items
+from sage_seiberg.formats.grids import CORNER, Row, keyword, numeric, read_edges, read_grid
+from sage_seiberg.formats.grids import read_label as read_label
+from sage_seiberg.formats.numerals import NUMBER, check_width
+from sage_seiberg.formats.statements import Statement, attribute_of
 
-_KEYWORDS = {"rank": "ranks", "ranks": "ranks", "frozen": "frozen"}
-_CORNER = "node"
+_RULE = re.compile(r"(?=[-=\s|+:]*$).*[-=]{2}")
+_ATTRIBUTE = re.compile(r'[\s,;|"]*([^\W\d][\w ]*?)\s*[:=]"?(.*)')
+_HEADING = re.compile(r"([^\W\d][\w .]*?)\s*(:?=|:|<-)")
+_EDGE_HEADERS = [["source", "target"], ["from", "to"], ["tail", "head"], ["src", "dst"]]
+_MORE_COLUMNS = re.compile(
+    r"\s*(?:Columns? ([0-9]+)(?: (?:through|to|and) [0-9]+)?:?|\[,([0-9]+)\](?:\s*\[,[0-9]+\])*)\s*$"
+)
+_MATLAB_SCALE = re.compile(r"\s*1\.0+e\+([0-9]{1,3}) \*\s*$")
+_MATLAB_DECIMALS = 4
+# A title may number or date a table. It may not compute, or speak of ranks, frozen nodes or the direction of arrows.
+_NOT_A_TITLE = re.compile(
+    r"""(?i)[=*@{}\[\]\\]|->|<-|^\W|[-+/^]$|(^|\s)-?[0-9]+[\s,;]+-?[0-9]+($|[\s,;])
+    |^(?!table|quiver|matrix|fig|example|phase|model|theory|page|sheet|case|step|seed|class|version|report)[\w:]+[\s,;:]+-?[0-9.]+$
+    |^(ranks?|frozen)\b|(rank|froz|freez|flavou?r).*[0-9:]|[0-9].*(rank|froz|freez|flavou?r)|\b(is|are)\ frozen
+    |transpos|negat|revers|minus|multipl[yi](?!cit)|scale|factor|\btimes\b""",
+    re.VERBOSE,
+)
+_SAMPLE = 4  # lines from which the separator is told
+_MARGIN = 3  # columns beside a matrix: labels, ranks and frozen flags
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
+class Line(NamedTuple):
+    """A line of the file. Without ``text``, it marks where a statement in brackets stands."""
+
+    number: int
+    text: str | None
+    error: str | None = None  # why it is no statement, if it looks like one
+    bracketed: bool = False
+    after_code: bool = False
 
 
-def _numeric(cells: list[str]) -> bool:
-    return all(map(NUMBER.fullmatch, cells))
-
-
-def _keyword(cell: str) -> str | None:
-    return _KEYWORDS.get(cell.lower().rstrip(":= "))
-
-
-def _is_comment(cells: list[str]) -> bool:
-    failed_formula = re.fullmatch(r"#\S+", cells[0]) and cells[1:] and _numeric(cells[1:])  # as in #REF!
-    return cells[0].startswith("#") and not failed_formula
-
-
-def _split(text: str, delimiter: str) -> list[_Row]:
-    """The rows that hold something, without their empty last cells."""
+def _cells(text: str, delimiter: str) -> list[str]:
     if delimiter == " ":
-        text = text.replace("\t", " ").replace("\xa0", " ")
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = []
-    for raw in reader:
-        cells = [cell.strip() for cell in raw]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and not _is_comment(cells):
-            rows.append(_Row(reader.line_num, cells))
-    while rows and not any(row.cells[0] for row in rows):  # a table that starts in a later column
-        rows = [_Row(line, cells[1:]) for line, cells in rows]
-    return rows
+        text = text.replace("\t", " ").replace("\xa0", " ").strip()
+    if '"' in text:
+        csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # one integer can pass the default
+        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    else:
+        cells = text.split(None if delimiter == " " else delimiter)
+    return list(map(str.strip, cells))
 
 
-def _delimiter(text: str) -> str:
-    """The separator that finds the most numbers in the last lines."""
-    tail = "\n".join([line for line in text.split("\n") if re.match(r"[^#]*[0-9]", line)][-4:])
-    return max(";\t,| ", key=lambda d: sum(_numeric([c]) for row in _split(tail, d) for c in row.cells))
+def _count(cells: list[str]) -> int:
+    numbers = set(filter(NUMBER.fullmatch, set(cells)))
+    return sum(map(numbers.__contains__, cells))
 
 
-def _is_data(cells: list[str], width: int) -> bool:
-    """Whether a row belongs to the matrix, even with a slip in it, rather than to a title or header."""
-    if _numeric(cells):
-        return True
-    if len(cells) != width or width < 2 or cells[0].lower() in ("", _CORNER):
-        return False
-    numbers = sum(_numeric([cell]) for cell in cells[1:])
-    return "0" in cells[:2] or numbers >= min(width - 1, max(width - 2, 2))
-
-
-def _find_header(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
-    """Part the last line above the matrix from the matrix's rows."""
-    width = mode(len(row.cells) for row in reversed(rows) if row is rows[-1] or "0" in row.cells)
-    start = next((i for i, row in enumerate(rows) if _is_data(row.cells, width)), None)
-    if start is None:
-        raise ValueError("found no row of integers")
-    cells = rows[start].cells
-    # A header of numbers looks like a row. It repeats the row labels, or counts the columns.
-    below = [row.cells[0] for row in rows[start + 1 :]]
-    repeats = len(below) == width - 1 > 0 and (
-        cells == below or (cells[1:] == below and not _numeric(cells[:1]))
+def _delimiter(lines: list[Line]) -> str:
+    """The separator that finds the most numbers in the last lines of the matrix."""
+    texts = (line.text or "" for line in reversed(lines) if not line.bracketed)
+    rows = (
+        text for text in texts if re.search("[0-9]", text) and not re.match(r"(?i)\W*(rank|frozen)", text)
     )
-    counts = len(below) == width > 1 and below[0] == "0"
-    counts = counts and cells in ([str(i + first) for i in range(width)] for first in (0, 1))
-    start += repeats or counts
-    return (rows[start - 1].cells if start else []), rows[start:]
+    sample = [text[: 1 << 12] for text in islice(rows, _SAMPLE)]
+    return max(
+        ";\t,| ", key=lambda d: (sum(_count(_cells(text, d)) for text in sample), d in (lines[-1].text or ""))
+    )
 
 
-def _read_label(cell: str) -> Hashable:
-    if cell.startswith("'"):
-        return cell[1:]
-    return whole(cell, "label") if re.fullmatch(r"0|-?[1-9][0-9]*", cell) else cell
+def _check_size(lines: list[Line], delimiter: str) -> None:
+    long = [line for line in lines if len(line.text or "") > 2 * MAX_NODES]
+    if long:
+        cells = _cells(long[len(long) // 2].text or "", " " if long[0].bracketed else delimiter)
+        width = _count(cells)
+        if width > MAX_NODES + _MARGIN and not (
+            len(lines) < width - _MARGIN and int((width - 1) ** 0.5) ** 2 == width - 1
+        ):
+            check_width(width, len(long))
 
 
-def _write_label(label: Hashable) -> str:
-    """Mark with an apostrophe any text that a spreadsheet or our reader would take for something else."""
-    label = plain_label(label)
-    if isinstance(label, int):
-        return to_text(label)
-    text = str(label)
-    if text != text.strip() or re.search(r"[\t\r\n\xa0]", text):
-        raise ValueError(f"a table cannot hold the spacing in the label {text!r}; use json")
-    return text if text[:1].isalpha() and not _keyword(text) and text.lower() != _CORNER else "'" + text
+def _attribute(line: Line, cells: list[str], delimiter: str) -> Statement | None:
+    """Read a line such as ``ranks: 1 2 3``, whose separator may differ from the table's."""
+    text = line.text or ""
+    marked = _ATTRIBUTE.match(text) or re.match(r'(?i)[\s,;|"]*(ranks?|frozen)\b"?(.*)', text)
+    filled = [cell for cell in cells if cell]
+    if marked and attribute_of(marked[1]):
+        name, rest = marked[1], marked[2].partition(" #")[0]
+    elif keyword(filled[0]):
+        name, rest = filled[0], delimiter.join(filled[1:])
+    else:
+        return None
+    key = attribute_of(name)
+    if key in ("name", "note"):
+        return Statement(line.number, name, rest.strip(" \t,;\"'"))
+    values = [cell for cell in _cells(rest, delimiter) if cell]
+    if not all(map(NUMBER.fullmatch, values)) or len(values) < 2:
+        values = [value.strip('"') for value in re.findall(r'"[^"]*"|[^\s,;|]+', rest)]
+    if not values:
+        return None
+    if key == "size" or (key == "labels" and len(values) == 1 and numeric(values)):
+        return Statement(line.number, name, read_label(values[0]) if len(values) == 1 else values)
+    return Statement(line.number, name, values if key == "ranks" else list(map(read_label, values)))
 
 
-def read_table(text: str) -> list[Entry]:
-    """Read a matrix, with any separator, below any title."""
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # one integer can pass the default
-    text = re.sub(r"(?m)^[ \t]*[\[(]+(.*?)[\])]+,?[ \t]*$", r"\1", text)  # as Sage and NumPy print
-    delimiter = _delimiter(text)
-    rows, extras = [], {}
-    for row in _split(text, delimiter):
-        key, values = _keyword(row.cells[0]), [cell for cell in row.cells[1:] if cell != "="]
-        if key is None or not any(map(NUMBER.fullmatch, values)):
-            rows.append(row)
-        elif key in extras:
-            raise ValueError(f"line {row.line}: a second row of {key}")
+def _is_data(cells: list[str], above: Row | None) -> bool:
+    """Whether a row belongs to a matrix, even with a slip in it, rather than to a title or header."""
+    numbers = _count(cells)
+    if numbers == len(cells) or (above and numbers and len(cells) == len(above.cells)):
+        return True
+    if any(map(keyword, cells[-2:])) or (cells[0].lower() in ("", CORNER) and not above):
+        return False
+    return ("0" in cells[:2] and 2 * numbers >= len(cells) - 1) or numbers >= max(len(cells) - 1, 2)
+
+
+class _Table:
+    """The statements that a run of plain lines makes."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = {line.number: line for line in lines}
+        self.delimiter = _delimiter(lines)
+        _check_size(lines, self.delimiter)
+        self.statements: list[Statement] = []
+        self.words: list[Row] = []  # the lines of words since the last matrix
+        self.rows: list[Row] = []
+        self.earlier: list[Row] = []  # the columns of this matrix that were printed before
+        self.scale = 1
+        rows = self._without_indent(list(self._split(lines)))
+        for index, row in enumerate(rows):
+            if [cell.lower() for cell in row.cells if cell][:2] in _EDGE_HEADERS:
+                self._close()
+                self._add_edges(row, rows[index + 1 :])
+                break
+            self._add(row)
+        self._close()
+        self._pass_over(self.words)
+
+    def _split(self, lines: list[Line]) -> Iterator[Row]:
+        gap = ruled = False
+        for line in lines:
+            text = line.text or ""
+            if _RULE.match(text):
+                ruled = True
+                continue
+            if (
+                re.search(r"(^|[\s,])(\.\.\.?|…|⋮|⋱)($|[\s,])", text)
+                if ".." in text or not text.isascii()
+                else False
+            ):
+                raise ValueError(f"line {line.number}: the matrix was printed with entries left out")
+            text = re.sub(r"^\s*\[[0-9]+,\]", "", text).replace("⋅", "0")
+            if "#" in text or "%" in text:
+                text = re.sub(r"(?<=[0-9;])\s+[#%] .*", "", text)
+            cells = _cells(text, " " if line.bracketed else self.delimiter)
+            width = len(cells)
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(line.number, cells, gap, ruled, width - len(cells), line.bracketed)
+            gap, ruled = not cells, False
+
+    @staticmethod
+    def _without_indent(rows: list[Row]) -> list[Row]:
+        """Move left a table that starts in a later column."""
+        wide = [row for row in rows if row.cells[0] and _count(row.cells[:4]) > 1][:1] or [
+            row for row in rows if _count(row.cells) > 1
+        ]
+        indent = min((next(i for i, cell in enumerate(row.cells) if cell) for row in wide or rows), default=0)
+        return [row if any(row.cells[:indent]) else row._replace(cells=row.cells[indent:]) for row in rows]
+
+    def _add(self, row: Row) -> None:
+        line = self.lines[row.line]
+        if scale := _MATLAB_SCALE.match(line.text or ""):
+            if int(scale[1]) > _MATLAB_DECIMALS:
+                raise ValueError(
+                    f"line {row.line}: MATLAB has rounded these entries; save them with writematrix"
+                )
+            self._close()
+            self.scale = 10 ** int(scale[1])
+        elif more := _MORE_COLUMNS.match(line.text or ""):
+            if int(more[1] or more[2]) == 1:
+                self._close()
+            else:
+                self.earlier, self.rows = self._joined(), []
+                if not self.earlier or len(self.earlier[0].cells) + 1 != int(more[1] or more[2]):
+                    raise ValueError(f"line {row.line}: the columns before these are missing")
+        elif (attribute := _attribute(line, row.cells, self.delimiter)) and self._is_attribute(
+            row, attribute
+        ):
+            self.statements.append(attribute)
+        elif _is_data(row.cells, self.rows[-1] if self.rows and not row.gap else None):
+            if row.gap and self.rows and self.words and attribute_of(self._name(self.words[-1])):
+                self._close()
+            self.rows.append(row)
         else:
-            extras[key] = [whole(cell, f"line {row.line}") for cell in values]
-    if not rows:
-        raise ValueError("found no matrix")
-    header, rows = _find_header(rows)
-    width = len(rows[0].cells)
-    for line, cells in rows:
-        if len(cells) != width:
-            raise ValueError(f"line {line} has {len(cells)} entries, but line {rows[0].line} has {width}")
-    columns = list(range(width))
-    if len(header) == width - 1:
-        header = ["", *header]
-    if len(header) != width:
-        if delimiter != " " and len(header) > width and any(map(_keyword, header)):
-            raise ValueError(f"the header names {len(header)} columns, but the rows have {width}")
-        header = []
-    for column, key in enumerate(map(_keyword, header)):
-        if key:
-            extras[key] = [whole(cells[column], f"line {line}") for line, cells in rows]
-            columns.remove(column)
-    labels = None
-    first = [cells[columns[0]] for _, cells in rows] if columns else []
-    if not any(map(NUMBER.fullmatch, first)) or (header and len(columns) == len(rows) + 1):
-        labels, columns = first, columns[1:]
-    names = [header[column] for column in columns] if header else []
-    if labels and names and names != labels[: len(names)]:
-        if labels == [str(node) for node in range(len(names))] and not _numeric(names):
-            labels = names  # the first column only counts the rows
-        elif set(names) & set(labels) or _numeric(labels):
-            raise ValueError(
-                f"the row above line {rows[0].line} reads as a header, "
-                "so it and the first column must list the same nodes in the same order"
-            )
-    if not labels and len(names) == len(rows) and all(names) and delimiter != " ":
-        labels = names  # words above a matrix in plain text may as well be a title
-    matrix = [[whole(cells[column], f"line {line}") for column in columns] for line, cells in rows]
-    flags = extras.get("frozen", [0] * len(rows))
-    if len(flags) != len(rows) or not set(flags) <= {0, 1}:
-        raise ValueError(f"frozen needs a 0 or a 1 for each of the {len(rows)} nodes")
-    frozen = [node for node, flag in enumerate(flags) if flag]
-    return [build(matrix, extras.get("ranks"), frozen, [*map(_read_label, labels)] if labels else None)]
+            self._close()
+            self.words.append(row)
+
+    def _is_attribute(self, row: Row, attribute: Statement) -> bool:
+        """Without a colon, words after ``rank`` may be a header. ``N: 0 1`` is a row with its label."""
+        if attribute_of(attribute.name) not in ("ranks", "frozen"):
+            return _count(row.cells) < 2 or attribute_of(attribute.name) == "labels"
+        return bool(_ATTRIBUTE.match(self.lines[row.line].text or "")) or numeric([str(attribute.value[0])])
+
+    def _add_edges(self, header: Row, rows: list[Row]) -> None:
+        edges = []
+        for row in rows:
+            attribute = _attribute(self.lines[row.line], row.cells, self.delimiter)
+            if attribute and attribute_of(attribute.name) in ("ranks", "frozen"):
+                self.statements.append(attribute)
+            else:
+                edges.append(row)
+        self.statements.append(Statement(header.line, None, read_edges(header, edges)))
+
+    def _joined(self) -> list[Row]:
+        if self.earlier and len(self.earlier) != len(self.rows):
+            raise ValueError(f"line {self.earlier[0].line}: the parts of this matrix have different heights")
+        pairs = zip(self.earlier, self.rows, strict=False)
+        return [left._replace(cells=left.cells + right.cells) for left, right in pairs] or self.rows
+
+    def _name(self, row: Row) -> str:
+        text = (self.lines[row.line].text or "").strip(' \t,;|"')
+        heading = _HEADING.fullmatch(text)
+        return heading[1] if heading else text
+
+    def _close(self) -> None:
+        """Turn the rows so far, with the words above them, into statements."""
+        rows, words, scale = self._joined(), self.words, self.scale
+        if not rows:
+            return
+        self.rows, self.earlier, self.words, self.scale = [], [], [], 1
+        if words and attribute_of(name := self._name(words[-1])) in ("ranks", "frozen") and scale == 1:
+            self._pass_over(words[:-1])
+            self.statements.append(Statement(rows[0].line, name, Items((row.cells for row in rows), "lines")))
+            return
+        for block in _blocks(rows):
+            is_heading = words and _HEADING.fullmatch((self.lines[words[-1].line].text or "").strip())
+            header = words[-1] if words and not is_heading else None
+            fields, has_header = read_grid(header, block, self.delimiter == " " or block[0].bracketed, scale)
+            titles = words[:-1] if has_header or is_heading else words
+            self._pass_over(titles)
+            named = words[-1:] if is_heading else titles[-1:]
+            name = self._name(named[0]) if named else None
+            value: Any = fields["matrix"] if len(fields) == 1 else fields
+            self.statements.append(Statement(block[0].line, None if attribute_of(name) else name, value))
+            words = []
+
+    def _pass_over(self, rows: list[Row]) -> None:
+        """Refuse the lines of words that are more than titles."""
+        for row in rows:
+            line = self.lines[row.line]
+            text = " ".join(filter(None, row.cells)) if self.delimiter != " " else (line.text or "").strip()
+            attribute = _attribute(line, row.cells, self.delimiter)
+            if attribute and attribute_of(attribute.name) == "frozen":
+                self.statements.append(attribute)
+            elif _NOT_A_TITLE.search(text) or (line.after_code and re.search(r"\w\(", text)):
+                raise ValueError(
+                    line.error
+                    or f"line {row.line}: cannot tell what {text[:60]!r} means; if it is a remark, put # first"
+                )
 
 
-def write_table(entry: Entry, delimiter: str) -> str:
-    """Write the matrix, and below it the ranks and the frozen nodes if there are any."""
-    theory = entry.theory
-    rows = [[to_text(x) for x in row] for row in matrix_of(theory)[1]]
-    # In CSV the rows of ranks stay under their columns only if every row has a label.
-    if entry.labelled or (delimiter == "," and (theory.ranked or theory.frozen)):
-        labels = [_write_label(label) for label in entry.nodes]
-        rows = [[_CORNER, *labels], *([label, *row] for label, row in zip(labels, rows, strict=True))]
-    if theory.ranks is not None:
-        rows.append(["ranks", *map(to_text, theory.ranks)])
-    if theory.frozen:
-        rows.append(["frozen", *("01"[node in theory.frozen] for node in range(theory.size))])
-    out = io.StringIO()
-    csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return out.getvalue()
+def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
+    """Split rows at each blank line that follows a whole matrix."""
+    if all(row.gap for row in rows[1:]) and len(rows[0].cells) > 1:
+        yield rows  # double spacing
+        return
+    start = 0
+    for index, row in enumerate(rows):
+        above = rows[index - 1].cells
+        if row.gap and index - start >= len(above) - (not numeric(above[:1])) > 0 and not row.ruled:
+            if index - start == 1 and above != ["0"]:
+                continue  # the size, on a line of its own
+            yield rows[start:index]
+            start = index
+    yield rows[start:]
+
+
+def read_tables(lines: list[Line]) -> list[Statement]:
+    """The matrices and attributes in the lines that are not statements in brackets."""
+    runs = (list(run) for is_code, run in groupby(lines, lambda line: line.text is None) if not is_code)
+    return [
+        found
+        for run in runs
+        if any((line.text or "").strip() for line in run)
+        for found in _Table(run).statements
+    ]
