@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import count
 
 from sage_seiberg.core.theory import Theory
-from sage_seiberg.proofs.obstructions import GREEN, REDDENING, Obstruction, obstructions
+from sage_seiberg.proofs.criteria import GREEN, REDDENING
+from sage_seiberg.proofs.obstructions import Obstruction, obstructions
 from sage_seiberg.proofs.twist import Twist
 from sage_seiberg.proofs.witness import Unfounded
 from sage_seiberg.search.budget import Budget

@@ -1,7 +1,7 @@
 """What follows from an acyclic member of a mutation class. Every theory here is a plain quiver."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -79,34 +79,56 @@ def _forced_degrees(b: list[list[int]], near: list[list[int]]) -> Degrees:
     return degrees
 
 
-def companion_invariants(quiver: Theory, values: bool = True) -> dict[str, Hashable] | str:
-    """Return values that the quiver shares with every acyclic member of its class, or why it has none."""
-    b, size = quiver.exchange, quiver.size
+def is_cyclic_triangle(x: int, y: int, z: int) -> bool:
+    """Whether the oriented triangle with these weights stays oriented under all mutations."""
+    return min(x, y, z) > 1 and x * x + y * y + z * z - x * y * z <= 4
+
+
+def arrow_degrees(quiver: Theory) -> Degrees | str:
+    """Return the degrees that the arrows have if the quiver is mutation-acyclic, or why it is not."""
+    b = quiver.exchange
     near = [[j for j, entry in enumerate(row) if entry] for row in b]
     degrees = _forced_degrees(b, near)
     triangles = ((i, j, k) for i, j in degrees if i < j for k in near[j] if j < k and b[k][i])
     for i, j, k in triangles:
-        winding, (x, y, z) = _winding(b, [i, j, k]), (abs(b[i][j]), abs(b[j][k]), abs(b[k][i]))
-        if winding and min(x, y, z) > 1 and x * x + y * y + z * z - x * y * z <= 4:
+        winding = _winding(b, [i, j, k])
+        if winding and is_cyclic_triangle(abs(b[i][j]), abs(b[j][k]), abs(b[k][i])):
             return "an oriented triangle with all weights above 1 and a Markov constant of at most 4"
         if degrees[i, j] + degrees[j, k] + degrees[k, i] != winding:
             return "no arrow degrees with sum 1 on oriented chordless cycles and 0 on the others"
-    if not values or any(abs(degree) > 2 * size for degree in degrees.values()):
-        return {}
-    companion = 2 * np.identity(size, object)
-    for (i, j), degree in degrees.items():
-        companion[i, j] = abs(b[i][j]) * (1 if degree % 2 else -1)
-    points = []
-    for t in map(fmpq, _POINTS):
-        matrix = fmpq_mat(np.identity(size, int).tolist()) * (t - 1)
+    return degrees
+
+
+def alexander(quiver: Theory, degrees: Degrees, points: Iterable[int]) -> list[Any] | None:
+    """Return the Alexander polynomial at each point, or ``None`` if the degrees are too large for that."""
+    if any(abs(degree) > 2 * quiver.size for degree in degrees.values()):
+        return None
+    b, values = quiver.exchange, []
+    for t in map(fmpq, points):
+        matrix = fmpq_mat(np.identity(quiver.size, int).tolist()) * (t - 1)
         for (i, j), degree in degrees.items():
             if b[i][j] > 0:
                 matrix[j, i], matrix[i, j] = b[i][j] * t**degree, -b[i][j] * t ** (1 - degree)
-        value = matrix.det()
-        points.append(int(value.p) if value.q == 1 else (int(value.p), "/", int(value.q)))
+        values.append(matrix.det())
+    return values
+
+
+def companion_invariants(quiver: Theory) -> dict[str, Hashable] | str:
+    """Return values that the quiver shares with every acyclic member of its class, or why it has none."""
+    degrees = arrow_degrees(quiver)
+    if isinstance(degrees, str):
+        return degrees
+    values = alexander(quiver, degrees, _POINTS)
+    if values is None:
+        return {}
+    b, companion = quiver.exchange, 2 * np.identity(quiver.size, object)
+    for (i, j), degree in degrees.items():
+        companion[i, j] = abs(b[i][j]) * (1 if degree % 2 else -1)
     return {
         "Smith form of the admissible companion (Seven)": smith_form(companion),
-        "Alexander polynomial at 2, 3 and 4 (Neville)": tuple(points),
+        "Alexander polynomial at 2, 3 and 4 (Neville)": tuple(
+            int(value.p) if value.q == 1 else (int(value.p), "/", int(value.q)) for value in values
+        ),
     }
 
 

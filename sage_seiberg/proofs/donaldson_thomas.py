@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs.criteria import REDDENING
 from sage_seiberg.proofs.dossier import Dossier, Pair
 from sage_seiberg.proofs.effort import Effort
-from sage_seiberg.proofs.obstructions import REDDENING, Obstruction, describe, obstruction
+from sage_seiberg.proofs.obstructions import Obstruction, describe, obstruction
 from sage_seiberg.proofs.twist import Growth, Twist
 from sage_seiberg.proofs.witness import Unfounded, fields, items, member, number, numbers, require
 from sage_seiberg.search.budget import Budget

@@ -7,12 +7,13 @@ import numpy as np
 from flint import fmpz_mat
 
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs.criteria import REDDENING
 from sage_seiberg.proofs.donaldson_thomas import obstruction_of
 from sage_seiberg.proofs.dossier import Pair
 from sage_seiberg.proofs.effort import Effort
 from sage_seiberg.proofs.invariants import show, signed
 from sage_seiberg.proofs.lattice import gcd
-from sage_seiberg.proofs.obstructions import REDDENING, describe
+from sage_seiberg.proofs.obstructions import describe
 from sage_seiberg.proofs.witness import fields, number
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.goals import acyclic, multiple_arrow, subquiver
-from sage_seiberg.proofs import obstructions
+from sage_seiberg.proofs import criteria
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.goals import Goal, where
 
@@ -22,8 +22,8 @@ class Aim(NamedTuple):
 
 
 GOALS = {
-    "acyclic": Aim(acyclic.goal, "is acyclic", obstructions.ACYCLIC, tidy=True),
-    "multiple_arrow": Aim(multiple_arrow.goal, "has a multiple arrow", obstructions.MULTIPLE),
+    "acyclic": Aim(acyclic.goal, "is acyclic", criteria.ACYCLIC, tidy=True),
+    "multiple_arrow": Aim(multiple_arrow.goal, "has a multiple arrow", criteria.MULTIPLE),
 }
 
 
