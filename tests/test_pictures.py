@@ -4,11 +4,16 @@ import shutil
 import subprocess
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from sage_seiberg import DualityPath, SeibergQuiver, theories
 from sage_seiberg.all import latex
-from sage_seiberg.face.pictures.diagram import tex_number
+from sage_seiberg.catalogue import plabic, products, triangulations
+from sage_seiberg.catalogue.names import named
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.face.pictures import geometry, layout
+from sage_seiberg.face.pictures.diagram import parabola, tex_number
 
 AWKWARD = [r"$\bad{$", "<b>&_^~", "α%#é]"]
 
@@ -35,6 +40,71 @@ def test_a_quiver_shows_ranks_multiplicities_and_the_kinds_of_node():
     assert sorted(texts(picture)) == list("4789abc")
     assert len(parts(picture, "Circle")) == len(parts(picture, "Line")) == 2
     assert texts(SeibergQuiver(["G", 2]).plot())[0] in ("(1,3)", "(3,1)")
+
+
+def drawn(theory):
+    """Return the default places of a relabelled copy, and the ends of its edges."""
+    theory = theory.permuted(np.random.default_rng(0).permutation(theory.size))
+    places = layout.automatic(theory.arrows, theory.weights == 0)
+    return places, *(places[ends] for ends in np.nonzero(theory.arrows))
+
+
+@pytest.mark.parametrize("name", ["Gr(4,10)", "Gr(12,25)", "TR7", "E8", "D70"])
+def test_a_grid_or_a_tree_is_drawn_with_equal_edges(name):
+    places, starts, ends = drawn(named(name))
+    assert np.allclose(abs(starts - ends), 1)
+    assert geometry.closest(places) > 0.99
+
+
+@pytest.mark.parametrize(
+    "theory",
+    [
+        plabic.grassmannian(5, 12, frozen=True),
+        products.framed(named("Gr(4,9)")),
+        products.triangle_product(named("A5"), named("A7")),
+        triangulations.surface(0, 0, [7], 4, frozen=True, seed=3),
+        triangulations.surface(0, 0, [40], seed=1),
+        named("Gr(5,11)").dualize([6, 8, 12]),
+    ],
+)
+def test_a_flat_quiver_is_drawn_without_crossings(theory):
+    _, starts, ends = drawn(theory)
+    assert not geometry.cross(starts[:, None], ends[:, None], starts, ends).any()
+
+
+def test_a_product_with_a_fork_has_three_directions():
+    _, starts, ends = drawn(products.square_product(named("E6"), named("A4")))
+    assert len(set(((starts - ends) ** 2).round(6))) == 3
+
+
+def test_every_quiver_gets_distinct_places():
+    rng = np.random.default_rng(0)
+    for size in [*range(1, 16)] * 4:
+        arrows = (rng.random((size, size)) < rng.uniform(0, 2.5) / size) * (1 - np.eye(size, dtype=int))
+        theory = Theory.from_adjacency(arrows, [1] * size, np.flatnonzero(rng.random(size) < 0.3))
+        assert "nan" not in SeibergQuiver.from_theory(theory).tikz()
+
+
+def test_equal_nodes_form_blocks_unless_a_layout_or_a_mark_parts_them():
+    quiver = theories.del_pezzo(6)
+    assert sorted(texts(quiver.plot())) == ["0, 1, 2", "1", "1", "1", "3, 4, 5", "6, 7, 8"]
+    assert texts(quiver.without_ranks().plot()).count("×3") == quiver.tikz().count("double,") == 3
+    assert {"0", "1, 2"} < set(texts(quiver.plot(mark=0)))
+    for picture in quiver.plot(blocks=False), quiver.plot(layout="circular"):
+        assert len(parts(picture, "Circle")) == 9
+    assert len(parts(theories.named("affine D4").plot(), "Circle")) == 5
+
+
+def test_an_arrow_bends_round_a_node_on_its_way():
+    quiver = SeibergQuiver([[0, 1, 1], [0, 0, 1], [0, 0, 0]])
+    diagram = quiver._diagram({0: (0, 0), 1: (1, 0), 2: (2, 0)}, None, [])
+    [bent] = [arrow for arrow in diagram.arrows if arrow.via is not None]
+    assert abs(parabola(bent.tail, bent.via, bent.head) - diagram.nodes[1].centre).min() > diagram.radius
+
+
+def test_a_strip_of_large_quivers_keeps_its_text_readable():
+    path = DualityPath(SeibergQuiver.from_theory(plabic.grassmannian(4, 10, True)), range(15))
+    assert min(part.options()["fontsize"] for part in parts(path.plot(None, 12, None), "Text")) > 6
 
 
 def test_a_strip_marks_the_node_that_each_step_dualizes():
@@ -74,6 +144,10 @@ def test_labels_stay_text_in_html():
 def test_tikz_compiles(tmp_path):
     path = DualityPath(theories.del_pezzo(0).relabel(AWKWARD), AWKWARD * 7)
     quivers = [path.target(), path.source().without_ranks(), theories.sqcd(3, 5), SeibergQuiver(["B", 200])]
+    quivers += [
+        theories.del_pezzo(8).relabel([*AWKWARD, *"abcdefgh"][::-1]),
+        theories.named("Gr(4,9)").seiberg_dual([5, 6]),
+    ]
     body = "\n\n".join(f"${latex(thing)}$" for thing in [*quivers, path.table()])
     preamble = r"\documentclass{article}" + latex.extra_preamble()
     (tmp_path / "all.tex").write_text(

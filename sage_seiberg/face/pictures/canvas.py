@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -17,7 +17,7 @@ PALETTE = (
     *("#ee7733", "#332288", "#44aa99", "#999933", "#882255", "#bbbbbb"),
 )
 _CM_PER_INCH = 2.54
-_WIDEST, _TALLEST = 30.0, 40.0  # centimetres; a larger drawing is shrunk
+WIDEST, _TALLEST = 30.0, 40.0  # centimetres; a larger drawing is shrunk
 
 
 def as_text(text: str) -> str:
@@ -32,9 +32,9 @@ def _xy(point: complex) -> tuple[float, float]:
 class Canvas:
     """A rectangle between two corners, in centimetres. Font sizes and line widths are in points."""
 
-    def __init__(self, low: complex, high: complex) -> None:
+    def __init__(self, low: complex, high: complex, tallest: float = _TALLEST) -> None:
         self._low, self._high = low, high
-        self._scale = min(1.0, _WIDEST / (high - low).real, _TALLEST / (high - low).imag)
+        self._scale = min(1.0, WIDEST / (high - low).real, tallest / (high - low).imag)
         self._graphics = plotting.Graphics()
 
     def _add(self, part: Any) -> None:
@@ -46,9 +46,19 @@ class Canvas:
             plotting.line2d([_xy(tail), _xy(head)], color=colour, thickness=width * self._scale, zorder=1)
         )
 
-    def arrow(self, tail: complex, head: complex, colour: str = INK, width: float = 1.1) -> None:
-        tip = (head - tail) / abs(head - tail) * (0.2 + 0.06 * width)
-        self.line(tail, head - 0.7 * tip, colour, width)
+    def arrow(
+        self,
+        tail: complex,
+        head: complex,
+        colour: str = INK,
+        width: float = 1.1,
+        through: Sequence[complex] = (),
+    ) -> None:
+        length = 0.2 + 0.06 * width
+        way = [tail, *(point for point in through if abs(head - point) > length)]
+        tip = (head - way[-1]) / abs(head - way[-1]) * length
+        shaft = [*map(_xy, way), _xy(head - 0.7 * tip)]
+        self._add(plotting.line2d(shaft, color=colour, thickness=width * self._scale, zorder=1))
         barbs = [head - tip * offset for offset in (0, 1 + 0.36j, 0.78, 1 - 0.36j)]
         self.polygon(barbs, colour, colour, 0.2)
 

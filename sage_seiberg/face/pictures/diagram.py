@@ -1,51 +1,71 @@
-"""Where the nodes, arrows and numbers of a quiver go. Plots and TikZ both draw this."""
+"""Where the nodes, arrows and numbers of a quiver go. Plots and TikZ both draw this.
+
+Points are complex numbers, in centimetres.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sage_seiberg.core.theory import Theory
-
-# Points are complex numbers, in centimetres.
-Points = NDArray[np.complex128]
+from sage_seiberg.face.pictures.geometry import Points, closest, distance_to, passing
 
 MAX_ARROWS = 5000
 _EXACT_DIGITS = 6
 _CHARACTER_WIDTH = 0.25
 _PAIR_OFFSET = 0.14
 _LABEL_PLACES = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.11])
-_CROWDED = 300
+_CROWDED = 300  # arrows, past which their numbers stay at the middle
+_MOST_BENT = 2000  # arrows, past which all are straight
+_BENDS = np.array([1.4, -1.4, 2.0, -2.0, 2.8, -2.8])  # at the middle of an arrow, in radii of a node
+_ALONG = np.linspace(0, 1, 25)
+_COMPASS = np.exp(2j * np.pi * np.arange(24) / 24)
+RING = 0.08  # between the two outlines of a block
 
 
 class Arrow(NamedTuple):
-    """All the arrows from one node to another; ``text`` is TeX, and empty for a single arrow."""
+    """All the arrows from one node to another; ``text`` is TeX, and empty for a single arrow.
+
+    ``via`` is the control point of a parabola, where a straight arrow would run over a node.
+    """
 
     tail: complex
     head: complex
+    via: complex | None
     text: str
     text_at: complex
+    marked: bool
+
+
+class Node(NamedTuple):
+    """A node, or a block of ``size`` equal ones. It holds the TeX ``number``, or if that is empty its name."""
+
+    centre: complex
+    name: str
+    number: str
+    size: int
+    frozen: bool
+    marked: bool
+    outward: complex  # the unit vector towards a name that stands beside it
 
 
 @dataclass(frozen=True)
 class Diagram:
-    """A quiver laid out around the origin; ``ranks`` holds TeX."""
+    """A quiver laid out around the origin."""
 
-    centres: list[complex]
+    nodes: list[Node]
     radius: float
-    frozen: frozenset[int]
-    ranks: list[str] | None
     arrows: list[Arrow]
 
-    def outward(self, node: int) -> complex:
-        """Return the unit vector from a node towards its label."""
-        centre = self.centres[node]
-        return centre / abs(centre) if abs(centre) > 1e-9 else 1j
+
+def parabola(tail: np.ndarray | complex, via: np.ndarray | complex, head: np.ndarray | complex) -> Points:
+    """Return points along the curve, in a last axis."""
+    return np.asarray((1 - _ALONG) ** 2 * tail + 2 * _ALONG * (1 - _ALONG) * via + _ALONG**2 * head)
 
 
 def tex_number(value: int) -> str:
@@ -72,49 +92,88 @@ def node_radius(theory: Theory, names: list[str]) -> float:
     return max(0.36, 0.1 + width * _CHARACTER_WIDTH / 2)
 
 
-def on_circle(size: int) -> Points:
-    """Return the corners of a regular polygon, clockwise from the top."""
-    first = np.pi / 2 + (np.pi / size if size and size % 2 == 0 else 0)
-    return np.exp(1j * (first - 2 * np.pi * np.arange(size) / max(size, 1)))
-
-
-def points(pairs: Iterable[tuple[float, float]]) -> Points:
-    """Return pairs ``(x, y)`` as points."""
-    return np.array([complex(float(x), float(y)) for x, y in pairs])
-
-
-def lay_out(theory: Theory, positions: Points, radius: float) -> Diagram:
-    """Return the diagram with nodes at ``positions``, scaled to leave room between them."""
+def lay_out(
+    theory: Theory,
+    positions: Points,
+    radius: float,
+    gap: float,
+    names: list[str],
+    sizes: list[int],
+    marked: Container[int],
+) -> Diagram:
+    """Return the diagram with nodes at ``positions``, scaled so that the closest two are ``gap`` apart."""
     counts = theory.arrows
     tails, heads = np.nonzero(counts > 0)
     if len(tails) > MAX_ARROWS:
         raise ValueError(f"a picture holds at most {MAX_ARROWS} bundles of arrows, and this has {len(tails)}")
-    centres = _spread(positions, (4.6 if radius > 0.7 else 3.4) * radius + 1.1)
-    direction = centres[heads] - centres[tails]
-    direction /= np.abs(direction)
+    centres, is_frozen = _spread(positions, gap), theory.weights == 0
+    radii = radius + RING * (np.array(sizes) > 1)
+    direction = _unit(centres[heads] - centres[tails])
     side = np.where(counts[heads, tails] > 0, 1j * _PAIR_OFFSET * direction, 0)
+    bulges = _bulges(centres, tails, heads, radius)
+    vias = (centres[tails] + centres[heads]) / 2 + 2 * bulges
+    leaving, arriving = _unit(vias - centres[tails]), _unit(vias - centres[heads])
 
-    # A square reaches further along its diagonal than along its axes.
-    square = radius / np.maximum(np.abs(direction.real), np.abs(direction.imag))
-    is_frozen = theory.weights == 0
-    starts = centres[tails] + side + direction * np.where(is_frozen[tails], square, radius)
-    ends = centres[heads] + side - direction * (0.04 + np.where(is_frozen[heads], square, radius))
+    def rim(nodes: np.ndarray, towards: Points, margin: float) -> Points:
+        # A square reaches further along its diagonal than along its axes.
+        stretch = np.where(is_frozen[nodes], 1 / np.maximum(np.abs(towards.real), np.abs(towards.imag)), 1)
+        return np.asarray(centres[nodes] + side + towards * (radii[nodes] * stretch + margin))
 
+    starts, ends = rim(tails, leaving, 0), rim(heads, arriving, 0.04)
     texts = _multiplicities(theory, tails.tolist(), heads.tolist())
-    places = _clear_places(starts, ends, texts) + 1.5 * side
-    arrows = list(map(Arrow, starts.tolist(), ends.tolist(), texts, places.tolist()))
-    ranks = None if theory.ranks is None else [tex_number(rank) for rank in theory.ranks]
-    return Diagram(centres.tolist(), radius, frozenset(theory.frozen), ranks, arrows)
+    places = (
+        np.where(bulges == 0, _clear_places(starts, ends, texts), (starts + ends) / 4 + vias / 2) + 1.5 * side
+    )
+    controls = [
+        via if bulge else None for via, bulge in zip((vias + side).tolist(), bulges.tolist(), strict=True)
+    ]
+    at_mark = [i in marked or j in marked for i, j in zip(tails.tolist(), heads.tolist(), strict=True)]
+    arrows = list(map(Arrow, starts.tolist(), ends.tolist(), controls, texts, places.tolist(), at_mark))
+
+    numbers = [tex_number(rank) for rank in theory.ranks or ()] or [
+        rf"{{\times}}{n}" * (n > 1) for n in sizes
+    ]
+    outward = _outward(centres, np.append(tails, heads), np.append(leaving, arriving)).tolist()
+    flags = is_frozen.tolist(), [node in marked for node in range(theory.size)]
+    return Diagram(list(map(Node, centres.tolist(), names, numbers, sizes, *flags, outward)), radius, arrows)
+
+
+def _unit(vectors: Points) -> Points:
+    return np.asarray(vectors / np.abs(vectors))
 
 
 def _spread(positions: Points, gap: float) -> Points:
-    size = len(positions)
-    if size < 2:
-        return np.zeros(size, complex)
-    closest = np.abs(positions[:, None] - positions)[~np.eye(size, dtype=bool)].min()
-    if not closest > 0:
+    if len(positions) < 2:
+        return np.zeros(len(positions), complex)
+    if not (least := closest(positions)) > 0:
         raise ValueError("the layout must put the nodes at distinct, finite places")
-    return (positions - positions.mean()) * (gap / closest)
+    return (positions - positions.mean()) * (gap / least)
+
+
+def _bulges(centres: Points, tails: np.ndarray, heads: np.ndarray, radius: float) -> Points:
+    """Return how far the middle of each arrow moves aside, to keep clear of the nodes on its way."""
+    bulges = np.zeros(len(tails), complex)
+    if len(tails) > _MOST_BENT or len(centres) < 3:
+        return bulges
+    for k in np.flatnonzero(passing(centres, tails, heads, 1.1 * radius).any(1)):
+        first, last = sorted((tails[k], heads[k]))  # so that the two halves of a vector-like pair bend alike
+        start, end = centres[first], centres[last]
+        near = distance_to(centres, start, end) < (_BENDS.max() + 2) * radius
+        near[[first, last]] = False
+        options = _BENDS * radius * 1j * (end - start) / abs(end - start)
+        curves = parabola(start, ((start + end) / 2 + 2 * options)[:, None], end)
+        room = np.abs(curves[..., None] - centres[near]).min((1, 2))
+        bulges[k] = options[np.minimum(room, 1.3 * radius).argmax()]
+    return bulges
+
+
+def _outward(centres: Points, nodes: np.ndarray, directions: Points) -> Points:
+    """Return for each node a direction clear of its arrows: away from the centre, as nearly as may be."""
+    away = np.exp(1j * np.angle(centres + 1e-9j))
+    options = away[:, None] * _COMPASS
+    blocked = np.full(options.shape, np.cos(np.radians(50)))
+    np.maximum.at(blocked, nodes, (options[nodes] * directions.conj()[:, None]).real)
+    return np.asarray(options[np.arange(len(centres)), (blocked - 0.02 * _COMPASS.real).argmin(1)])
 
 
 def _multiplicities(theory: Theory, tails: list[int], heads: list[int]) -> list[str]:
@@ -142,8 +201,7 @@ def _clear_places(starts: Points, ends: Points, texts: list[str]) -> Points:
     for k, text in enumerate(texts):
         if text:
             candidates = starts[k] + _LABEL_PLACES * spans[k]
-            offsets = candidates[:, None] - starts
-            distances = np.abs(offsets - np.clip((offsets / spans).real, 0, 1) * spans)
+            distances = distance_to(candidates[:, None], starts, ends)
             distances[:, k] = 0.3 if len(text) < 4 else 0.6  # this much room is enough
             to_numbers = np.abs(candidates[:, None] - np.append(places[taken], [starts[k], ends[k]])) / 2
             places[k] = candidates[np.hstack([distances, to_numbers]).min(axis=1).argmax()]

@@ -6,7 +6,7 @@ import cmath
 import math
 import unicodedata
 
-from sage_seiberg.face.pictures.diagram import Diagram
+from sage_seiberg.face.pictures.diagram import RING, Diagram
 
 _SPECIAL = {
     **{character: "\\" + character for character in "#$%&_{}"},
@@ -43,9 +43,9 @@ def escaped(text: str) -> str:
     return "".join(map(escape, text))
 
 
-def tikz(diagram: Diagram, names: list[str]) -> str:
+def tikz(diagram: Diagram) -> str:
     """Return the ``tikzpicture`` of a diagram, shrunk to the width of a page if need be."""
-    reach = max(map(abs, diagram.centres), default=0.0) + diagram.radius
+    reach = max(abs(node.centre) for node in diagram.nodes) + diagram.radius
     scale = min(1.0, _WIDEST / (2 * reach))
 
     def at(point: complex) -> str:
@@ -58,17 +58,25 @@ def tikz(diagram: Diagram, names: list[str]) -> str:
         f"  flavour/.style={{rectangle, fill=black!8, {size}}},",
         r"  arrows label/.style={fill=white, inner sep=1.5pt, font=\small}]",
     ]
-    lines += [rf"\draw[->] {at(arrow.tail)} -- {at(arrow.head)};" for arrow in diagram.arrows]
+    for tail, head, via, *_ in diagram.arrows:
+        way = (
+            "--"
+            if via is None
+            else f".. controls {at((tail + 2 * via) / 3)} and {at((head + 2 * via) / 3)} .."
+        )
+        lines.append(rf"\draw[->] {at(tail)} {way} {at(head)};")
     for arrow in diagram.arrows:
         if arrow.text:
             lines.append(rf"\node[arrows label] at {at(arrow.text_at)} {{${arrow.text}$}};")
-    for node, centre in enumerate(diagram.centres):
-        style, name = "flavour" if node in diagram.frozen else "gauge", escaped(names[node])
-        if diagram.ranks is None:
-            lines.append(rf"\node[{style}] at {at(centre)} {{{name}}};")
+    for node in diagram.nodes:
+        style, name, font = "flavour" if node.frozen else "gauge", escaped(node.name), r"font=\footnotesize"
+        if node.size > 1:
+            style += f", double, double distance={RING * scale:.2f}cm"
+            name, font = r"\\{}".join(map(escaped, node.name.split("\n"))), f"{font}, align=center"
+        if node.number:
+            angle = round(math.degrees(cmath.phase(node.outward)))
+            label = rf"label={{[{font}, text=black!60]{angle}:{{{name}}}}}"
+            lines.append(rf"\node[{style}, {label}] at {at(node.centre)} {{${node.number}$}};")
         else:
-            outward = diagram.outward(node)
-            angle = round(math.degrees(cmath.phase(outward)))
-            label = rf"label={{[font=\footnotesize, text=black!60]{angle}:{{{name}}}}}"
-            lines.append(rf"\node[{style}, {label}] at {at(centre)} {{${diagram.ranks[node]}$}};")
+            lines.append(rf"\node[{style}] at {at(node.centre)} {{{name}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])

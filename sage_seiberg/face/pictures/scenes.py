@@ -1,0 +1,90 @@
+"""From quivers and the user's options to diagrams: which nodes are drawn as one block, and where they go."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Sequence
+
+import numpy as np
+
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.face.pictures import layout
+from sage_seiberg.face.pictures.diagram import Diagram, lay_out, node_radius
+from sage_seiberg.face.pictures.geometry import Points, closest, on_circle
+
+FEWEST_IN_BLOCKS = 5  # nodes of a quiver that is drawn in blocks by default
+MOST_BLOCKS = 0.7  # blocks for each of its nodes
+_NEARLY = 1.25
+_LONGEST_LIST = 24  # characters of the names beside a block
+
+
+def equal_nodes(theories: Sequence[Theory], apart: Collection[int]) -> list[list[int]]:
+    """Group the nodes that have the same arrows and rank in each of ``theories``, except for those ``apart``."""
+    sides = [(theory.arrows.tolist(), theory.arrows.T.tolist(), theory.ranks) for theory in theories]
+    groups: dict[Hashable, list[int]] = {}
+    for node, weight in enumerate(theories[0].weights.tolist()):
+        key = (
+            weight,
+            *((*rows[node], *columns[node], ranks and ranks[node]) for rows, columns, ranks in sides),
+        )
+        groups.setdefault(node if node in apart else key, []).append(node)
+    return list(groups.values())
+
+
+def _blocks_help(theory: Theory, blocks: list[list[int]]) -> bool:
+    """Blocks must save many nodes, and a tree is clearer without them."""
+    few = theory.size >= FEWEST_IN_BLOCKS and len(blocks) <= MOST_BLOCKS * theory.size
+    return few and int(np.count_nonzero(theory.arrows)) >= theory.size
+
+
+def _listed(names: list[str]) -> str:
+    if len(text := ", ".join(names)) <= _LONGEST_LIST or len(names) < 4:
+        return text
+    numbers = [int(name) for name in names if name.isdecimal() and len(name) < 10]
+    if len(numbers) == len(names) and numbers == list(range(numbers[0], numbers[-1] + 1)):
+        return f"{names[0]} to {names[-1]}"
+    return ",\n".join(", ".join(names[start : start + 5]) for start in range(0, len(names), 5))
+
+
+def diagrams(
+    theories: Sequence[Theory],
+    names: list[str],
+    marks: Sequence[Collection[int]],
+    places: Points | str | None,
+    blocks: bool | None,
+) -> list[Diagram]:
+    """Return a diagram of each theory, all with the same nodes at the same places.
+
+    ``places`` has a point for each node, or is ``"circular"``, or is ``None`` to suit the first theory
+    that has nearly the fewest arrows.
+    """
+    groups = [[node] for node in range(len(names))]
+    if blocks or (blocks is None and places is None):
+        equal = equal_nodes(theories, {node for marked in marks for node in marked})
+        groups = equal if blocks or _blocks_help(theories[0], equal) else groups
+    if len(groups) < len(names):
+        theories = [theory.permuted([group[0] for group in groups]) for theory in theories]
+    radius = max(node_radius(theory, [names[group[0]] for group in groups]) for theory in theories)
+    found: Points | None
+    if isinstance(places, np.ndarray):
+        found = places[[group[0] for group in groups]]
+    else:
+        sizes = np.array([np.count_nonzero(theory.arrows) for theory in theories])
+        simplest = theories[int((sizes <= _NEARLY * sizes.min()).argmax())]
+        found = None if places else layout.automatic(simplest.arrows, simplest.weights == 0)
+    gap = (4.6 if radius > 0.7 else 3.4) * radius + 1.1  # centimetres between the closest nodes
+    if places is None and found is not None and len(groups) > layout.SMALL:
+        numbered = theories[0].ranked or any(theory.arrows.max() > 1 for theory in theories)
+        gap *= closest(found) * (0.9 if numbered else 0.7)
+    labels = [_listed([names[node] for node in group]) for group in groups]
+    return [
+        lay_out(
+            theory,
+            on_circle(len(groups)) if found is None else found,
+            radius,
+            gap,
+            labels,
+            list(map(len, groups)),
+            {i for i, group in enumerate(groups) if group[0] in marked},
+        )
+        for theory, marked in zip(theories, marks, strict=True)
+    ]
