@@ -13,6 +13,7 @@ from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.reddening import mutable_quiver
 
 _MAX_DESCENT = 20_000
+_QUICK_NODES = 128
 
 
 def lowered(theory: Theory, budget: Budget, effort: Effort = SLOWLY) -> tuple[Theory, list[int]]:
@@ -73,6 +74,13 @@ class Pair:
             descents = ((*lowered(root, self.budget, effort), root) for root in (self.source, self.target))
             self._dossiers[effort] = [Dossier(low, self.budget, root, word) for low, word, root in descents]
         return self._dossiers[effort]
+
+    @property
+    def overdue(self) -> bool:
+        """Whether time is up, on theories so large that not even the quick proofs are quick."""
+        return (
+            self.source.large or self.target.large or self.source.size > _QUICK_NODES
+        ) and self.budget.late
 
     @property
     def _is_plain(self) -> bool:

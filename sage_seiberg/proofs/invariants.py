@@ -15,6 +15,7 @@ from sage_seiberg.core.theory import Theory, ranks_in
 from sage_seiberg.proofs import finite, lattice, small
 
 MODULI = (2, 3, 4, 5)
+_CASCADE_BITS = 50_000  # following a cascade down takes time quadratic in these
 
 
 def signed(theory: Theory) -> np.ndarray:
@@ -70,6 +71,8 @@ def _two_nodes(theory: Theory) -> Hashable:
     if theory.ranks is None or not 0 < few == many:
         return few, many
     x, y = theory.ranks
+    if few > 2 and max(x, y).bit_length() > _CASCADE_BITS:
+        return None
     form = x * x + y * y - few * x * y
     return (few, many, form) if theory.frozen else (few, many, form, small.least_pair(few, theory.ranks))
 

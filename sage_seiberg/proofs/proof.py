@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from sage_seiberg.core.digits import TooManyDigits
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import acyclic, closure, nodes, separate
@@ -79,7 +80,7 @@ class Proof(Stored):
             return None  # the other theorems take the nodes to match
         try:
             reason = THEOREMS[self.theorem].check(pair, self.witness)
-        except Unfounded:
+        except (Unfounded, TooManyDigits):
             return None
         return Proof(self.theorem, self.witness, reason, int(pair.labelled)) if reason else None
 
@@ -112,7 +113,9 @@ class Proof(Stored):
 def prove(pair: Pair, effort: Effort) -> Proof | None:
     """Return a proof by the first theorem that parts the pair, if any does."""
     for name, theorem in THEOREMS.items():
-        with suppress(Unfounded):
+        if name != "nodes" and pair.overdue:
+            break
+        with suppress(Unfounded, TooManyDigits):
             for witness in theorem.witnesses(pair, effort):
                 if proof := Proof(name, witness)._checked(pair):
                     return proof

@@ -21,7 +21,11 @@ def _difference(pair: Pair, invariant: Invariant, effort: Effort, work: int) -> 
 def differing(pair: Pair, effort: Effort) -> Iterator[list[str]]:
     """Yield the key of each invariant that differs, with the effort that it took."""
     for invariant in applicable(pair.paired):
-        if _difference(pair, invariant, effort, (QUICKLY if pair.budget.spent else effort).work):
+        if pair.overdue:
+            return
+        # The quick invariants are worth their few milliseconds even when the budget is spent.
+        work = 0 if pair.budget.spent else int(min(effort.work, 1e9 * pair.budget.seconds_left))
+        if _difference(pair, invariant, effort, max(work, QUICKLY.work)):
             yield [invariant.key, effort.name]
 
 

@@ -34,5 +34,8 @@ def aim_of(wish: Wish, budget: Budget) -> Aim:
             raise ValueError(f"a goal is {', '.join(map(repr, GOALS))}, a quiver or a function, not {wish!r}")
         return GOALS[name]
     if isinstance(wish, Theory):
-        return Aim(where(lambda theory: subquiver.contains(theory, wish, budget)), "contains that subquiver")
+        return Aim(
+            where(lambda theory: not budget.late and subquiver.contains(theory, wish, budget)),
+            "contains that subquiver",
+        )
     return Aim(where(lambda theory: not budget.late and wish(theory)), "passes the test")
