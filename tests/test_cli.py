@@ -72,7 +72,7 @@ def test_exit_codes_tell_the_answers_apart(run):
     assert answer(run, "path dP3 far.json")["status"] == "dual"
     assert answer(run, "path dP1 F0 --certificate none.json", 1)["status"] == "not_dual"
     assert answer(run, "path dP3 far.json --method bfs --max-states 5", 3)["path"] is None
-    assert not Path("none.json").exists()
+    assert run("verify none.json")[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_an_error_exits_with_2_and_names_its_cause(run, line, cause):
 
 
 def test_a_crash_is_not_reported_as_not_dual(run, monkeypatch):
-    monkeypatch.setattr("sage_seiberg.methods.solve.solve", None)
+    monkeypatch.setattr("sage_seiberg.potentials.decide.solve", None)
     assert run("path dP0 dP0")[0] == 2
 
 
@@ -106,7 +106,7 @@ def test_only_a_proof_exits_with_1(run, monkeypatch, error):
     def fail(*arguments, **options):
         raise error
 
-    monkeypatch.setattr("sage_seiberg.methods.solve.solve", fail)
+    monkeypatch.setattr("sage_seiberg.potentials.decide.solve", fail)
     assert run("path dP0 dP0")[0] == 2
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from sage_seiberg.catalogue import families, toric
 from sage_seiberg.catalogue.dynkin import Numbers, Type
 from sage_seiberg.catalogue.families import cycle, from_arrows
+from sage_seiberg.catalogue.products import square_product
 from sage_seiberg.core.integers import from_text
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.theory import Theory
@@ -25,7 +26,7 @@ FORMS = (
     "dP0 to dP8, F0, F2, PdP3b, C^3, SPP, conifold, conifold(3,5), conifold(N,N+M), SQCD(3,5), Y(3,1), L(1,5,2), "
     "C2/Z3xC, C3/Z5, C3/Z21(1,4,16), C3/Z4xZ4, toric((0,0),(2,0),(1,2)), "
     "C3/Delta27, Q1 to Q15, Q1(7), Q2(7), A24, B3, D5, E12, X7, affine A(2,1), affine D4, affine BC3, "
-    "twisted F4, elliptic E6, elliptic G2(1,3), Gr(4,9), TR5, T(3,3,4), R2(3,3), Markov, A2 + B3"
+    "twisted F4, elliptic E6, elliptic G2(1,3), Gr(4,9), TR5, T(3,3,4), R2(3,3), Markov, (A3,D4), A2 + B3"
 )
 
 
@@ -119,6 +120,8 @@ def _single(name: str) -> Theory | Model:
     for pattern, build in _PATTERNS.items():
         if found := re.fullmatch(pattern, text):
             return build(*map(from_text, found.groups()))
+    if found := re.fullmatch(r"\(([a-g]\d+),([a-g]\d+)\)", text):
+        return square_product(named(found[1]), named(found[2]))
     if found := re.fullmatch(_ORBIFOLD, text):
         action = [_numbers(row) for row in re.findall(_TUPLE, found[2])]
         return toric.orbifold(_numbers(found[1]), action or None)

@@ -39,18 +39,20 @@ def _entries(argument: str, only_one: bool) -> list[Entry]:
         return [formats.read_one(file, name)]
     if Path(file or argument).suffix:
         raise FileNotFoundError(f"there is no file {file or argument}")
-    return [formats.Entry(catalogue.named(argument), name=argument)]
+    theory, lineage, linear = catalogue.model(argument)
+    return [formats.Entry(theory, None, argument, lineage, linear)]
 
 
 def load_all(arguments: list[str], no_ranks: bool = False, only_one: bool = False) -> list[Entry]:
     """Every quiver that the arguments name, each with a name to show."""
+    from sage_seiberg.formats.extras import without_ranks
+
     loaded = []
     for argument in arguments:
         entries = _entries(argument, only_one)
         for index, entry in enumerate(entries):
             name = entry.name or (argument if len(entries) == 1 else f"{argument}:{index}")
-            theory = entry.theory.with_ranks(None) if no_ranks else entry.theory
-            loaded.append(entry._replace(theory=theory, name=name))
+            loaded.append((without_ranks(entry) if no_ranks else entry)._replace(name=name))
     return loaded
 
 

@@ -18,8 +18,7 @@ from sage_seiberg.cli.common import (
     Quivers,
     Seed,
     Timeout,
-    given,
-    load,
+    check_output,
     load_all,
     report,
 )
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from sage_seiberg.formats import Certificate, Entry
 
 Method = Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")]
+Bare = Annotated[bool, Option("--bare", help="Drop superpotentials: every vector-like pair is massive.")]
 _STEPS_SHOWN = 30
 
 
@@ -65,28 +65,54 @@ def _claim_lines(certificate: Certificate) -> list[str]:
 def _rank_lines(entry: Entry, word: Sequence[int]) -> list[str]:
     """The change of rank at each of the first steps."""
     from sage_seiberg.core.integers import brief
+    from sage_seiberg.core.model import Model
 
-    theory, lines = entry.theory, []
-    for step, node in enumerate(word[:_STEPS_SHOWN] if theory.ranked else (), 1):
-        old, theory = theory.matrix[node, node], theory.dualize([node])
-        lines.append(
-            f"{step:4}. node {entry.nodes[node]}: rank {brief(old)} -> {brief(theory.matrix[node, node])}"
-        )
+    model, lines = Model.of(entry), []
+    for step, node in enumerate(word[:_STEPS_SHOWN] if model.ranks else (), 1):
+        before, model = model, model.dualize([node])
+        old, new = ((str if model.linear else brief)((end.ranks or ())[node]) for end in (before, model))
+        lines.append(f"{step:4}. node {entry.nodes[node]}: rank {old} -> {new}")
     return [*lines, "      ..."] if lines and len(word) > _STEPS_SHOWN else lines
 
 
+def _conditions(entry: Entry, word: Sequence[int]) -> list[str]:
+    """The inequalities under which symbolic ranks stay positive."""
+    from sage_seiberg.core.model import Model
+
+    return [entry.linear.inequality(form) for form in Model.of(entry).conditions(word)]
+
+
 def _check_ranks(entries: list[Entry]) -> None:
-    names = {entry.theory.ranked: entry.name for entry in entries}
+    names = {entry.theory.ranked or entry.linear is not None: entry.name for entry in entries}
     if len(names) > 1:
         raise ValueError(f"{names[True]} has ranks and {names[False]} has none; add --no-ranks to drop them")
 
 
-def _aligned(target: Entry, source: Entry) -> Entry:
-    """List the target's nodes in the source's order, so that equal positions mean equal labels."""
-    if set(source.nodes) != set(target.nodes):
-        raise ValueError("--labelled needs two quivers with the same node labels")
-    order = [target.nodes.index(label) for label in source.nodes]
-    return target._replace(theory=target.theory.permuted(order), labels=source.labels)
+def _loaded(arguments: list[str], no_ranks: bool, bare: bool, only_one: bool = False) -> list[Entry]:
+    from sage_seiberg.core.model import Model
+    from sage_seiberg.formats.extras import holding
+
+    entries = load_all(arguments, no_ranks, only_one)
+    return [holding(entry, Model.of(entry).without_superpotential()) if bare else entry for entry in entries]
+
+
+def _aligned(target: Entry, source: Entry, every: bool) -> Entry:
+    """Put the target's frozen nodes, or every node, where the source has their labels."""
+    from sage_seiberg.core.model import Model
+    from sage_seiberg.formats.extras import holding
+
+    ours, theirs = (
+        {label for node, label in enumerate(entry.nodes) if every or not entry.theory.weights[node]}
+        for entry in (source, target)
+    )
+    if not every and (len(ours), source.theory.size) != (len(theirs), target.theory.size):
+        return target  # a theorem parts them
+    if ours != theirs:
+        which = ("--labelled", "node") if every else ("--mutable", "frozen")
+        raise ValueError("{} needs two quivers with the same {} labels".format(*which))
+    rest = iter(target.theory.gauge)
+    order = [target.nodes.index(label) if label in ours else next(rest) for label in source.nodes]
+    return holding(target, Model.of(target).permuted(order))._replace(labels=tuple(_spelled(target, order)))
 
 
 def path(
@@ -95,10 +121,12 @@ def path(
     method: Method = "auto",
     shortest: Annotated[bool, Option("--shortest", help="Prove that the path is a least one.")] = False,
     labelled: Annotated[bool, Option("--labelled", help="Allow no relabelling at the end.")] = False,
+    mutable: Annotated[bool, Option("--mutable", help="Relabel only the nodes that are not frozen.")] = False,
     common_dual: Annotated[
         bool, Option("--common-dual", help="Also accept moves from the target, where duality is directed.")
     ] = False,
     no_ranks: NoRanks = False,
+    bare: Bare = False,
     max_states: Annotated[int | None, Option(help="Quivers to build before giving up.")] = None,
     timeout: Timeout = 20.0,
     seed: Seed = 0,
@@ -106,55 +134,78 @@ def path(
     checkpoints: Annotated[
         Path | None, Option(help="Your weights, for guided or the paper's methods.")
     ] = None,
-    certificate: Annotated[Path | None, Option(help="Save the path to this file, for verify.")] = None,
+    certificate: Annotated[
+        Path | None, Option(help="Save the path, or the proof that there is none, for verify.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Find the dualities that turn one quiver into another."""
-    from sage_seiberg.formats import Certificate
-    from sage_seiberg.formats.atomic import destination
-    from sage_seiberg.methods.solve import relate, solve
+    from sage_seiberg.core.model import Model
+    from sage_seiberg.core.theory import Labelled
+    from sage_seiberg.formats.certificate import Certificate, Refutation
+    from sage_seiberg.formats.extras import holding
+    from sage_seiberg.potentials.decide import decide
 
-    start, end = load(source, no_ranks), load(target, no_ranks)
+    check_output(certificate, [source, target])
+    start, end = _loaded([source, target], no_ranks, bare, only_one=True)
     _check_ranks([start, end])
-    if labelled:
-        end = _aligned(end, start)
-    if certificate:
-        destination(certificate)
+    if labelled or mutable:
+        end = _aligned(end, start, labelled)
     options: dict[str, Any] = {
-        "method": pathfinder(method, checkpoints),
+        "method": method if checkpoints is None else pathfinder(method, checkpoints),
         "shortest": shortest,
-        "up_to_equivalence": not labelled,
+        "up_to_equivalence": not labelled and ("mutable" if mutable else True),
         "max_states": max_states,
         "timeout": timeout,
         "seed": seed,
         "n_jobs": jobs,
     }
-    pair = start.theory, end.theory
-    outcome, target_word = relate(*pair, **options) if common_dual else (solve(*pair, **options), [])
-    answer: dict[str, Any] = {"status": outcome.status, "reason": outcome.reason}
+    outcome, model, target_word = decide(Model.of(start), Model.of(end), common_dual, **options)
+    start = holding(start, model)
+    answer: dict[str, Any] = {"status": outcome.status, "reason": outcome.reason, "stage": outcome.stage}
     answer |= dict.fromkeys(["path", "path_from_target", "relabeling"])
     lines = [f"{outcome.status.replace('_', ' ')}: {outcome.reason}"]
     if outcome.word is not None and outcome.relabeling is not None:
         found = Certificate(start, end, outcome.word, outcome.relabeling, target_word)
         answer |= _claim(found)
         lines += _claim_lines(found) + _rank_lines(start, outcome.word)
+        if start.linear:
+            answer["conditions"] = _conditions(start, outcome.word)
+            lines += [f"if {condition}" for condition in answer["conditions"]]
         if certificate:
             found.write(certificate)
+    elif certificate and outcome.proof is not None:
+        Refutation.of(start, end, outcome.proof, Labelled.of(options["up_to_equivalence"])).write(certificate)
     report(as_json, answer | {"explored": outcome.explored, "expanded": outcome.expanded}, *lines)
     raise typer.Exit(Exit[outcome.status.upper()])
 
 
 def verify(
-    certificate: Annotated[Path, Argument(help="A file from path --certificate or DualityPath.write.")],
+    certificate: Annotated[Path, Argument(help="A file from path --certificate, or from a result's write.")],
+    timeout: Timeout = 20.0,
     as_json: Json = False,
 ) -> None:
-    """Replay a saved path in exact integers."""
-    from sage_seiberg.formats import Certificate
+    """Replay a saved path, or derive a saved proof anew."""
+    from sage_seiberg.core.potential import TooMuchWork
+    from sage_seiberg.core.theory import TooManyDigits
+    from sage_seiberg.formats.certificate import Refutation, read_certificate
+    from sage_seiberg.search.budget import Budget
 
-    claim = Certificate.read(certificate, replay=False)
+    claim, budget = read_certificate(certificate), Budget(timeout=timeout)
     try:
+        if isinstance(claim, Refutation):
+            from sage_seiberg.potentials.refutations import rederived
+
+            reason = rederived(claim, budget).reason
+            report(as_json, {"status": "not_dual", "reason": reason}, f"not dual: {reason}")
+            raise typer.Exit(Exit.NOT_DUAL)
         claim.verify()
+    except (TooManyDigits, TooMuchWork):
+        raise
     except ValueError as error:
+        if isinstance(claim, Refutation) and budget.late:
+            report(as_json, {"status": "unknown", "reason": str(error)}, f"unknown: {error}")
+            raise typer.Exit(Exit.UNKNOWN) from None
         report(as_json, {"status": "false", "reason": str(error)}, f"false certificate: {error}")
         raise typer.Exit(Exit.FALSE_CERTIFICATE) from None
     reason = "the certificate was replayed in exact integers"
@@ -167,6 +218,7 @@ def classify(
     quivers: Quivers,
     method: Method = "auto",
     no_ranks: NoRanks = False,
+    bare: Bare = False,
     max_states: Annotated[int | None, Option(help="Quivers to build for each pair that is searched.")] = None,
     timeout: Annotated[float, Option(help="Seconds for each group that shares its invariants.")] = 20.0,
     seed: Seed = 0,
@@ -174,12 +226,12 @@ def classify(
     as_json: Json = False,
 ) -> None:
     """Sort quivers into duality classes."""
-    from sage_seiberg.analysis.classify import classify as sort
+    from sage_seiberg.analysis.theory_classes import classify as sort
+    from sage_seiberg.core.model import Model
 
-    entries = load_all(quivers, no_ranks)
+    entries = _loaded(quivers, no_ranks, bare)
     _check_ranks(entries)
-    theories = [entry.theory for entry in entries]
-    found = sort(theories, jobs, method, timeout=timeout, seed=seed, **given(max_states=max_states))
+    found = sort(list(map(Model.of, entries)), jobs, method, max_states, timeout, seed)
     names = [str(entry.name) for entry in entries]
     lines = [f"class {i}: {', '.join(names[j] for j in members)}" for i, members in enumerate(found.classes)]
     lines += [f"undecided: classes {first} and {second}" for first, second in found.undecided]
@@ -201,14 +253,28 @@ def classify(
 
 
 def identify(
-    quiver: Quiver, no_ranks: NoRanks = False, timeout: Timeout = 10.0, as_json: Json = False
+    quiver: Quiver,
+    no_ranks: NoRanks = False,
+    bare: Bare = False,
+    timeout: Timeout = 10.0,
+    as_json: Json = False,
 ) -> None:
     """Name the catalogue theory or mutation type that a quiver is dual to."""
-    from sage_seiberg.analysis.identify import identify as find_name
+    from sage_seiberg.analysis import geometries
+    from sage_seiberg.analysis.identify import Match
+    from sage_seiberg.analysis.identify import identify as by_arrows
     from sage_seiberg.core.integers import brief
+    from sage_seiberg.core.model import Model
 
-    entry = load(quiver, no_ranks)
-    match = find_name(entry.theory, timeout)
+    (entry,) = _loaded([quiver], no_ranks, bare, only_one=True)
+    model = Model.of(entry)
+    match: geometries.Named | Match | None
+    if not geometries.goes_by_arrows(model):
+        match = geometries.identify(model, timeout)
+    elif (match := by_arrows(entry.theory, timeout)) and match.factor is None:
+        match = (
+            geometries.with_branes(model, [match.name, *match.aliases], match.word, match.relabeling) or match
+        )
     if match is None:
         reason = "no path to a catalogue theory was found, which proves nothing"
         report(as_json, {"status": "unknown", "name": None, "reason": reason}, f"unknown: {reason}")
@@ -216,10 +282,16 @@ def identify(
     word = _spelled(entry, match.word)
     answer = {"status": "dual", "name": match.name, "aliases": match.aliases, "rank_factor": match.factor}
     title = " = ".join([match.name, *match.aliases])
-    if match.factor is None and entry.theory.ranked:
+    if match.factor is None and isinstance(match, geometries.Named) and match.own_ranks:
+        answer["ranks"] = list(map(str, match.target.ranks or ()))
+        title += f", with {geometries.ranks_text(match.target)}"
+    elif match.factor is None and model.ranks:
         title += ", by its arrows alone"
     elif match.factor and match.factor > 1:
         title += f", with ranks times {brief(match.factor)}"
+    answer["mutable_part"] = getattr(match, "mutable_part", False)
+    if answer["mutable_part"]:
+        title = f"the mutable part is {title}"
     report(as_json, answer | {"path": word, "relabeling": match.relabeling}, title, f"path: {_words(word)}")
 
 
@@ -233,12 +305,14 @@ def convert(
     ] = None,
     dualize: Annotated[str, Option(help="Nodes to dualize first, as in 0,2,1.", show_default=False)] = "",
     no_ranks: NoRanks = False,
+    bare: Bare = False,
 ) -> None:
     """Write quivers, or their duals, in another format."""
     from sage_seiberg import formats
 
+    check_output(output, quivers)
     word = [label.strip() for label in dualize.split(",")] if dualize else []
-    entries = [_dualized(entry, word) if word else entry for entry in load_all(quivers, no_ranks)]
+    entries = [_dualized(entry, word) if word else entry for entry in _loaded(quivers, no_ranks, bare)]
     if output:
         formats.write(output, entries, format)
     else:
@@ -246,17 +320,19 @@ def convert(
 
 
 def _dualized(entry: Entry, word: list[str]) -> Entry:
+    from sage_seiberg.core.model import Model
     from sage_seiberg.core.theory import ForbiddenMove
+    from sage_seiberg.formats.extras import holding
 
     positions = {str(label): node for node, label in enumerate(entry.nodes)}
     for label in word:
         if label not in positions:
             raise ValueError(f"{entry.name} has no node {label!r}")
     try:
-        theory = entry.theory.dualize([positions[label] for label in word])
+        model = Model.of(entry).dualize([positions[label] for label in word])
     except ForbiddenMove as error:
         raise ForbiddenMove(error.step, word[error.step], error.cause) from None
-    return entry._replace(theory=theory, name=f"a dual of {entry.name}")
+    return holding(entry, model)._replace(name=f"a dual of {entry.name}")
 
 
 COMMANDS = path, verify, classify, identify, convert

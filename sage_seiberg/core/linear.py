@@ -91,17 +91,18 @@ class Linear(NamedTuple):
         return Linear(tuple(symbols), tuple(tuple(row.get(s, 0) for s in (*symbols, "")) for row in rows))
 
     def text(self, form: Form) -> str:
-        parts = [
-            (" - " if value < 0 else " + ")
-            + "*".join(filter(None, [to_text(abs(value)) if abs(value) != 1 or not name else "", name]))
-            for name, value in zip((*self.symbols, ""), form, strict=True)
-            if value
-        ]
-        parts.sort(key=lambda part: part[1] == "-" and parts[0][1] == "-")
-        return (
-            "".join(parts).removeprefix(" + ").strip().replace("- ", "-", not parts or parts[0][1] == "-")
-            or "0"
-        )
+        terms = [(value, name) for value, name in zip(form, (*self.symbols, ""), strict=True) if value]
+        if terms and terms[0][0] < 0:
+            terms.sort(key=lambda term: term[0] < 0)
+        text = ""
+        for value, name in terms:
+            factors = [to_text(abs(value))] * (abs(value) != 1 or not name) + [name] * bool(name)
+            text += ((" - " if value < 0 else " + ") if text else "-" * (value < 0)) + "*".join(factors)
+        return text or "0"
+
+    def inequality(self, form: Form) -> str:
+        """Return ``form > 0``, with no negative term on either side."""
+        return " > ".join(self.text(tuple(max(sign * c, 0) for c in form)) for sign in (1, -1))
 
     def texts(self) -> list[str]:
         return list(map(self.text, self.forms))

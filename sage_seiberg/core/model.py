@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from sage_seiberg.core import matrices, redefinitions
 from sage_seiberg.core import replay as bare
 from sage_seiberg.core.lineage import Lineage, same_theory
-from sage_seiberg.core.linear import Linear, is_symbolic
+from sage_seiberg.core.linear import Form, Linear, conditions, is_symbolic
 from sage_seiberg.core.potential import Draft, Potential, TooMuchWork, check_field_count
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 
@@ -171,6 +172,11 @@ class Model(NamedTuple):
         return Model(
             _with_diagonal(potential.counts, ranks, theory.weights), lineage.after(word, potential), linear
         )
+
+    def conditions(self, word: Sequence[int]) -> list[Form]:
+        """Return forms that must be positive for the symbolic ranks to stay so along ``word``."""
+        models = accumulate(word if self.linear else (), lambda model, k: model.dualize([k]), initial=self)
+        return conditions(form for model in models if model.linear for form in model.linear.forms)
 
     def kinds(self, labelled: int = False) -> list[Hashable]:
         """Return for each node all that a relabelling must keep."""

@@ -31,7 +31,17 @@ _EFFORT, _LEAST_WORK, _MOST_WORK = (
 
 
 class TooMuchWork(ValueError):
-    """A superpotential that is too large to write out, or is an infinite series."""
+    r"""
+    A superpotential that is too large to write out, or is an infinite series.
+
+    EXAMPLES::
+
+        sage: from sage_seiberg import theories
+        sage: theories.del_pezzo(0).seiberg_dual([0, 1, 2] * 3).superpotential()
+        Traceback (most recent call last):
+        ...
+        TooMuchWork: this superpotential has too many fields to write out; the limit is 200000
+    """
 
 
 def check_field_count(count: int) -> None:

@@ -19,9 +19,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from sage_seiberg.analysis import classify as engine
+from sage_seiberg.analysis import theory_classes
 from sage_seiberg.analysis.partition import Partition
-from sage_seiberg.core.integers import integer
+from sage_seiberg.analysis.theory_classes import TheoryPartition
+from sage_seiberg.core.integers import integer, limit
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.labels import listing
 from sage_seiberg.face.paths import DualityPath
@@ -55,7 +56,9 @@ class Classification(Stored):
         (2, [[0], [1, 2]])
     """
 
-    def __init__(self, quivers: list[SeibergQuiver], partition: Partition) -> None:
+    _version = 2
+
+    def __init__(self, quivers: list[SeibergQuiver], partition: Partition | TheoryPartition) -> None:
         self._quivers, self._partition = quivers, partition
 
     @property
@@ -91,11 +94,12 @@ class Classification(Stored):
 
         EXAMPLES::
 
-            sage: from sage_seiberg import classify, theories
-            sage: result = classify([theories.Ypq(4, q) for q in (1, 2, 3)], max_states=1000); result
-            3 duality classes of 3 quivers, with 1 pair of classes undecided
+            sage: from sage_seiberg import SeibergQuiver, classify
+            sage: deformed = [SeibergQuiver.from_superpotential(f'X Y Z - {q} X Z Y') for q in (2, 1/2, 3)]
+            sage: result = classify(deformed); result
+            2 duality classes of 3 quivers, with 1 pair of classes undecided
             sage: result.undecided
-            [(0, 2)]
+            [(0, 1)]
         """
         return self._partition.undecided
 
@@ -130,7 +134,10 @@ class Classification(Stored):
             Duality path of length 2: ['y', 'x']
         """
         link = self._partition.link(_index(member, len(self._quivers), "quiver"))
-        if link.other_word or link.other != self.classes[self.labels[link.member]][0]:
+        direct = link.other == self.classes[self.labels[link.member]][0]
+        if direct and link.other_word and not link.word and not self._quivers[link.other]._model.exact:
+            return self._path(link.other, link.other_word, self._quivers[link.member]).inverse()
+        if link.other_word or not direct:
             raise ValueError(
                 f"duality is directed here, and no forward path from quiver {link.member} to the first "
                 f"of its class was found; link({link.member}) joins it to quiver {link.other}"
@@ -146,7 +153,7 @@ class Classification(Stored):
         EXAMPLES::
 
             sage: from sage_seiberg import classify, theories
-            sage: classify([theories.conifold(7, 10), theories.conifold(1, 4)]).link(1)
+            sage: classify([theories.conifold(*ranks).without_superpotential() for ranks in [(7, 10), (1, 4)]]).link(1)
             (Duality path of length 0: [], 0, Duality path of length 2: [1, 0])
         """
         link = self._partition.link(_index(member, len(self._quivers), "quiver"))
@@ -203,9 +210,10 @@ class Classification(Stored):
 
     @classmethod
     def _restored(cls, record: dict[str, Any], version: int) -> Classification:
-        return cls(
-            record["quivers"], Partition.restored([q.theory for q in record["quivers"]], record["findings"])
-        )
+        quivers, findings = record["quivers"], record["findings"]
+        if "bare" in findings:
+            return cls(quivers, TheoryPartition.restored([quiver._model for quiver in quivers], findings))
+        return cls(quivers, Partition.restored([quiver.theory for quiver in quivers], findings))
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -235,13 +243,15 @@ def classify(
     - ``quivers`` -- anything that :class:`.SeibergQuiver` takes; all with ranks, or all without
 
     - ``n_jobs`` -- the number of processes, -1 for one on each core. By default it is one, or whatever
-      ``joblib.parallel_config`` sets, such as a Dask cluster. The answer does not depend on it.
+      ``joblib.parallel_config`` sets, such as a Dask cluster. The answer does not depend on it. Only bare quivers
+      are spread over them.
 
     - ``method``, ``max_states``, ``seed`` -- for each search between two classes that cheaper means
       neither join nor part, as in :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`. On `n` nodes,
       ``max_states`` is by default `40 n^3`, and at least 20,000.
 
-    - ``timeout`` -- seconds for each group of quivers that share their invariants
+    - ``timeout`` -- seconds for each group of bare quivers that share their invariants, and for each
+      comparison of a theory with a superpotential
 
     - ``progress`` -- whether to show progress bars; by default, on a terminal after one second
 
@@ -261,6 +271,7 @@ def classify(
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"quiver {position}: {error}") from None
-    theories = [quiver.theory for quiver in converted]
-    partition = engine.classify(theories, n_jobs, method, max_states, timeout, seed, progress)
-    return Classification(converted, partition)
+    models, most = [quiver._model for quiver in converted], limit(max_states, "max_states")
+    return Classification(
+        converted, theory_classes.classify(models, n_jobs, method, most, timeout, seed, progress)
+    )

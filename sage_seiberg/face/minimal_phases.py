@@ -14,16 +14,19 @@ EXAMPLES::
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sage_seiberg.analysis.phases import DEFAULT_STATES, Phases, simplest
-from sage_seiberg.core.integers import brief
+from sage_seiberg.analysis.phases import DEFAULT_STATES, Phases
+from sage_seiberg.core.integers import brief, limit
+from sage_seiberg.core.model import Model
 from sage_seiberg.core.stored import Stored
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.proofs import separate
-from sage_seiberg.search.budget import DEFAULT_TIMEOUT
+from sage_seiberg.proofs.invariants import applicable
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 if TYPE_CHECKING:
     from sage_seiberg.face.quiver import SeibergQuiver
@@ -108,11 +111,15 @@ class MinimalPhases(Sequence["SeibergQuiver"], Stored):
             sage: [len(theories.del_pezzo(k).minimal_phases().up_to_reversal()) for k in (1, 2, 3)]
             [1, 2, 4]
         """
-        kept: dict[frozenset[Hashable], DualityPath] = {}
+        kept: list[DualityPath] = []
+        alike: dict[Hashable, list[Model]] = defaultdict(list)
         for path in self._paths:
-            theory = path.target().theory
-            kept.setdefault(frozenset((theory.key(), theory.opposite().key())), path)
-        return MinimalPhases(list(kept.values()), self._found)
+            model = path.target()._model
+            opposite = model.opposite()
+            if all(opposite.isomorphism(other) is None for other in alike[opposite.key()]):
+                alike[model.key()].append(model)
+                kept.append(path)
+        return MinimalPhases(kept, self._found)
 
     def _record(self) -> dict[str, Any]:
         return {"paths": self._paths, "found": self._found._asdict()}
@@ -144,7 +151,9 @@ class MinimalPhases(Sequence["SeibergQuiver"], Stored):
 def _search(
     quiver: SeibergQuiver, max_states: int | None, timeout: float | None, every: bool
 ) -> MinimalPhases:
-    found = simplest(quiver.theory, max_states, timeout, every)
+    from sage_seiberg.analysis.geometries import simplest
+
+    found = simplest(quiver._model, limit(max_states, "max_states"), timeout, every)
     words = found.words if every else found.words[:1]
     return MinimalPhases([DualityPath(quiver, [quiver.labels[k] for k in word]) for word in words], found)
 
@@ -172,4 +181,12 @@ def _in_sage(value: Any) -> Any:
 
 def invariants(quiver: SeibergQuiver) -> dict[str, Any]:
     """Return the invariants by name, with Sage's integers, which print at any size."""
-    return {name: _in_sage(value) for name, value in separate.invariants(quiver.theory).items()}
+    from sage_seiberg.potentials.explorer import tiling_of
+
+    model, values = quiver._model, separate.invariants(quiver.theory)
+    if not model.exact:  # with its own moves, pairs may come and go
+        kept = {invariant.name for invariant in applicable(True)}
+        values = {name: value for name, value in values.items() if name in kept}
+    if toric := tiling_of(model, Budget()):
+        values["toric diagram"] = toric.tiling.consistent_geometry().polygon
+    return {name: _in_sage(value) for name, value in values.items()}

@@ -17,16 +17,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from sage_seiberg.core.integers import integer
-from sage_seiberg.core.store import PARENT
+from sage_seiberg.analysis import listings
+from sage_seiberg.core.integers import limit
 from sage_seiberg.core.stored import Stored
+from sage_seiberg.core.theory import Labelled
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.labels import counted, listing
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.face.pictures.diagram import tex_number
-from sage_seiberg.search.ball import Ball, chunk_size, expand
 from sage_seiberg.search.budget import MAX_BYTES, Budget
 
 if TYPE_CHECKING:
@@ -39,32 +37,30 @@ _MOST_DRAWN = 3000
 
 def _count(value: Any, what: str, least: int) -> int | None:
     """Return a bound as an ``int``, with ``None`` for no bound."""
-    if value is None or value == float("inf"):
-        return None
-    bound = integer(value, what)
-    if bound < least:
+    bound = limit(value, what)
+    if bound is not None and bound < least:
         raise ValueError(f"{what} must be at least {least}, not {bound}")
     return bound
 
 
 def _too_large(budget: Budget, found: int) -> RuntimeError:
-    limit = f"memory limit of {MAX_BYTES >> 20} MiB" if budget.full else f"time limit of {budget.timeout:g} s"
+    cause = f"memory limit of {MAX_BYTES >> 20} MiB" if budget.full else f"time limit of {budget.timeout:g} s"
     return RuntimeError(
-        f"the {limit} ran out after {found} quivers, and the class may be infinite: "
+        f"the {cause} ran out after {found} quivers, and the class may be infinite: "
         "ask for less with depth or max_states, or use mutation_class_iter"
     )
 
 
-def iterate(quiver: SeibergQuiver, depth: Any, up_to_equivalence: bool) -> Iterator[SeibergQuiver]:
+def iterate(quiver: SeibergQuiver, depth: Any, up_to_equivalence: bool | str) -> Iterator[SeibergQuiver]:
     """Return the class in order of distance, built a little ahead of the reader."""
-    bound = _count(depth, "depth", 0)
+    bound, labelled = _count(depth, "depth", 0), Labelled.of(up_to_equivalence)
 
     def members() -> Iterator[SeibergQuiver]:
-        ball, done = Ball(quiver.theory, not up_to_equivalence), 0
-        while done < len(ball.store):
-            for state in range(done, len(ball.store)):
-                yield quiver._with(ball.store.theory(state))
-            done = len(ball.store)
+        ball, done = listings.listing(quiver._model, labelled), 0
+        while done < len(ball):
+            for state in range(done, len(ball)):
+                yield quiver._holding(ball.member(state), quiver.labels)
+            done = len(ball)
             budget = Budget(min(done, _READ_AHEAD), None)
             ball.grow(bound, budget)
             if budget.full:
@@ -94,30 +90,35 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
         self,
         quiver: SeibergQuiver,
         depth: int | None = None,
-        up_to_equivalence: bool = True,
+        up_to_equivalence: bool | str = True,
         max_states: int | None = None,
         timeout: float | None = 60.0,
     ) -> None:
         depth, max_states = _count(depth, "depth", 0), _count(max_states, "max_states", 1)
-        self._root, self._labelled, self._timeout = quiver, not up_to_equivalence, timeout
+        self._root, self._labelled, self._timeout = quiver, Labelled.of(up_to_equivalence), timeout
         self._bounds = depth, up_to_equivalence, max_states
-        ball, budget = Ball(quiver.theory, self._labelled), Budget(max_states, timeout)
-        if depth is None and max_states is None and not ball.grow(None, budget.portion(_FIRST_LOOK)).complete:
-            self._refuse_if_infinite()
+        ball, budget = listings.listing(quiver._model, self._labelled), Budget(max_states, timeout)
+        if depth is None and max_states is None:
+            ball.grow(None, budget.portion(_FIRST_LOOK))
+            if not ball.complete:
+                self._refuse_if_infinite()
         ball.grow(depth, budget)
-        found = len(ball.store)
+        found = len(ball)
         self._size = found if max_states is None else min(found, max_states)
         self._at_depth = depth is not None and len(ball.layers) > depth
         if not (ball.complete or self._at_depth or self._size == max_states):
             raise _too_large(budget, found)
         self._complete = ball.complete and self._size == found
         self._at_depth &= self._size == found
-        self._store, self._layers = ball.store, [end for end in ball.layers if end < self._size]
+        self._ball, self._layers = ball, [end for end in ball.layers if end < self._size]
 
     def _refuse_if_infinite(self) -> None:
         theory = self._root.theory
         # Positivity of ranks can leave a finite part of an infinite class.
-        if not (theory.ranked or theory.paired) and self._root.is_mutation_finite(timeout=1) is False:
+        if (
+            not (self._root._model.ranks or theory.paired)
+            and self._root.is_mutation_finite(timeout=1) is False
+        ):
             raise ValueError("this class is infinite: give a depth or max_states, or use mutation_class_iter")
 
     def is_complete(self) -> bool:
@@ -156,9 +157,8 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
             sage: Q.mutation_class(depth=3).index(Q.seiberg_dual(2))
             1
         """
-        quiver = self._root._coerced(value)
-        member = self._root._aligned(quiver) if self._labelled else quiver
-        state = None if member is None else self._store.find(member.theory)
+        member = self._root._aligned(self._root._coerced(value), self._labelled)
+        state = None if member is None else self._ball.find(member._model)
         if state is None or state not in range(self._size)[start:stop]:
             raise ValueError("this quiver is not among those listed")
         return state
@@ -187,8 +187,12 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
             True
         """
         state, root = self.index(quiver), self._root
-        word = [root.labels[node] for node in self._store.word(state)]
-        return DualityPath(root, word, None if self._labelled else quiver)
+        word = [root.labels[node] for node in self._ball.word(state)]
+        if self._labelled != Labelled.FROZEN:
+            return DualityPath(root, word, None if self._labelled else quiver)
+        target = root._target(quiver, "mutable")
+        image = self[state]._isomorphism(target, self._labelled)
+        return DualityPath._unchecked(root, self._ball.word(state), target, image)
 
     def graph(self) -> Any:
         r"""
@@ -202,7 +206,7 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
         """
         sage, labels = sage_loader.load(), self._root.labels
         edges = [(one, other, labels[node]) for (one, other), node in self._edges().items()]
-        make = sage.Graph if self._root.theory.reversible else sage.DiGraph
+        make = sage.Graph if self._root._model.reversible else sage.DiGraph
         graph = make([range(self._size), edges], format="vertices_and_edges")
         graph.set_vertices(dict(enumerate(self)))
         return graph
@@ -224,33 +228,25 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
         if self._size > _MOST_DRAWN:
             raise ValueError(f"a tree holds at most {_MOST_DRAWN} theories, and this class has {self._size}")
         numbers: dict[Any, int] = {}
-        phases = [numbers.setdefault(quiver.theory.key(), len(numbers)) for quiver in self]
+        phases = [numbers.setdefault(quiver._model.key(), len(numbers)) for quiver in self]
         captions = []
         for phase in range(len(numbers)):
             quiver = self[phases.index(phase)]
-            is_mirror = numbers.get(quiver.theory.opposite().key(), phase) < phase
+            is_mirror = numbers.get(quiver._model.opposite().key(), phase) < phase
             captions.append(_caption(quiver) + ", opposite" * is_mirror)
-        parents = self._store.rows[: self._size, PARENT].tolist()
+        parents = self._ball.parents()[: self._size]
         shortcuts = [(one, other) for one, other in self._edges() if parents[other] != one]
         return tree(parents, shortcuts, phases, captions, options)
 
     def _edges(self) -> dict[tuple[int, int], int]:
         """Return a move for each pair of members that one joins; only upwards, if moves can be undone."""
-        budget, done = Budget(None, self._timeout), 0
+        budget, both_ways = Budget(None, self._timeout), self._root._model.reversible
         edges: dict[tuple[int, int], int] = {}
-        while done < self._size:
-            if budget.spent:
-                raise _too_large(budget, done)
-            states = np.arange(done, min(done + chunk_size(self._store), self._size))
-            children = expand(self._store, states, budget, False)
-            wanted = (children >= 0) & (children < self._size) & (children != states[:, None])
-            if self._root.theory.reversible:
-                wanted &= children > states[:, None]
-            for (row, node), child in zip(
-                np.argwhere(wanted).tolist(), children[wanted].tolist(), strict=True
-            ):
-                edges.setdefault((done + row, child), node)
-            done += len(states)
+        for state, node, child in self._ball.edges(self._size, budget):
+            if child > state or (child < state and not both_ways):
+                edges.setdefault((state, child), node)
+        if budget.spent:
+            raise _too_large(budget, self._size)
         return edges
 
     def __len__(self) -> int:
@@ -262,10 +258,11 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
         state = operator.index(position)
         if not -self._size <= state < self._size:
             raise IndexError(f"there is no member {state}: the class lists {self._size}")
-        return self._root._with(self._store.theory(state % self._size))
+        return self._root._holding(self._ball.member(state % self._size), self._root.labels)
 
     def __iter__(self) -> Iterator[SeibergQuiver]:
-        return map(self._root._with, map(self._store.theory, range(self._size)))
+        holding, labels = self._root._holding, self._root.labels
+        return (holding(model, labels) for model in map(self._ball.member, range(self._size)))
 
     def __contains__(self, value: object) -> bool:
         try:
@@ -282,8 +279,8 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
         return cls(*record, timeout=None)  # type: ignore[misc]
 
     def __repr__(self) -> str:
-        members = counted(self._size, "labelled quiver" if self._labelled else "quiver")
-        members += "" if self._labelled else " up to isomorphism"
+        members = counted(self._size, "labelled quiver" if self._labelled == Labelled.ALL else "quiver")
+        members += (" up to isomorphism", "", " up to isomorphism of the mutable nodes")[self._labelled]
         if self._complete:
             return f"Mutation class of {members}"
         if self._at_depth:

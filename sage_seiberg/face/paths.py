@@ -13,14 +13,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from math import prod
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from sage_seiberg.core.integers import brief
-from sage_seiberg.core.replay import replay
+from sage_seiberg.core.model import Model, replay
 from sage_seiberg.core.stored import Stored
-from sage_seiberg.core.theory import Theory
+from sage_seiberg.face import sage_loader, symbols
 from sage_seiberg.face.labels import listing
 from sage_seiberg.face.pictures.table import Table
 from sage_seiberg.formats import Certificate
@@ -41,7 +42,7 @@ class DualityPath(tuple[Hashable, ...], Stored):
     The nodes to dualize in turn, in the labels of the source.
 
     It is a tuple of those labels, so ``Q.seiberg_dual(path)`` and Sage's ``Q.mutate(path)`` replay it.
-    It is true even when it is empty.
+    It is true even when it is empty. ``p + q`` is the path that goes on by ``q`` from the end of ``p``.
 
     INPUT:
 
@@ -75,7 +76,10 @@ class DualityPath(tuple[Hashable, ...], Stored):
         labels = list(word)
         end = start.seiberg_dual(labels)
         goal = end if target is None else start._coerced(target)
-        return cls._unchecked(start, start._positions(labels), goal, replay(end.theory, [], goal.theory))
+        if labels and start._model.lineage is None and not goal._model.exact:
+            raise ValueError("between a theory and a bare quiver, only the theory may move")
+        image = range(end.theory.size) if target is None else replay(end._model, [], goal._model)
+        return cls._unchecked(start, start._positions(labels), goal, image)
 
     @classmethod
     def _unchecked(
@@ -136,7 +140,7 @@ class DualityPath(tuple[Hashable, ...], Stored):
              Seiberg quiver on 3 nodes with ranks (2, 1, 1),
              Seiberg quiver on 3 nodes with ranks (2, 5, 1)]
         """
-        return list(map(self._source._with, self._replay()))
+        return [self._source._holding(model, self._source.labels) for model in self._replay()]
 
     def table(self) -> Table:
         r"""
@@ -153,14 +157,77 @@ class DualityPath(tuple[Hashable, ...], Stored):
                2     b     2     5     1
                3     c     2     5    29
         """
-        names, series = self._series()
-        steps = zip(["", *map(str, self)], *series, strict=True)
-        rows = [[str(step), node, *map(brief, sizes)] for step, (node, *sizes) in enumerate(steps)]
+        if self._source._model.linear:
+            names = [f"N({label})" for label in self._source.labels]
+            sizes = [list(model.ranks or ()) for model in self._replay()]
+        else:
+            names, series = self._series()
+            sizes = [list(map(brief, row)) for row in zip(*series, strict=True)]
+        rows = [
+            [str(step), str(node), *row]
+            for step, (node, row) in enumerate(zip(["", *self], sizes, strict=True))
+        ]
+        if deleted := self.deleted_pairs():
+            names.append("deleted pairs")
+            for step, row in enumerate(rows):
+                row.append(
+                    listing(
+                        [f"{i}-{j}" + f" x{brief(n)}" * (n > 1) for at, i, j, n in deleted if at == step], str
+                    )
+                )
         return Table(["step", "node", *names], rows)
+
+    def conditions(self) -> list[Any]:
+        r"""
+        Return the inequalities under which every symbolic rank along the path is positive.
+
+        Each symbol stands for a positive integer. With numerical ranks the list is empty.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import theories
+            sage: N, M = var('N M')
+            sage: path = theories.conifold(N, N + M).seiberg_path_to(theories.conifold(N - 3*M, N - 2*M)); path
+            Duality path of length 3: [1, 0, 1], if N > 3*M
+            sage: path.conditions()
+            [N > 3*M]
+        """
+        linear, forms = self._source._model.linear, self._source._model.conditions(self._word)
+        return [symbols.inequality(form, linear.symbols) for form in forms] if linear else []
+
+    def redefinition(self) -> dict[str, tuple[Any, str]]:
+        r"""
+        Return the field redefinition that turns the last superpotential into the target's.
+
+        OUTPUT: a dictionary from each field of the last theory to a factor and a field of the target, whose product
+        takes its place. A factor is rational, or a symbolic product of principal roots.
+
+        EXAMPLES::
+
+            sage: from sage_seiberg import SeibergQuiver
+            sage: first, second = map(SeibergQuiver.from_superpotential, ['X Y Z - X Z Y', '2 A B C - 2 A C B'])
+            sage: first.seiberg_path_to(second).redefinition()
+            {'X': (2, 'A'), 'Y': (1, 'B'), 'Z': (1, 'C')}
+        """
+        end = self._source.seiberg_dual(list(self))
+        found = end._model.redefinition(self._target._model.permuted(self._image), True)
+        if found is None:
+            raise ValueError(
+                "the superpotentials agree by a theorem, but no permutation and rescaling was found"
+            )
+        rationals, ours, theirs = sage_loader.load().QQ, end._field_names(), self._target._field_names()
+        factors = {
+            field: prod(
+                (rationals(str(base)) ** rationals(str(power)) for base, power in scale.items()),
+                start=rationals(1),
+            )
+            for field, scale in found.scales().items()
+        }
+        return {ours[field]: (factors[field], theirs[image]) for field, image in found.fields.items()}
 
     def deleted_pairs(self) -> list[tuple[int, Hashable, Hashable, int]]:
         r"""
-        Return ``(step, node, node, number)`` wherever a step deleted stored vector-like pairs.
+        Return ``(step, node, node, number)`` wherever a step deleted stored vector-like pairs of a bare quiver.
 
         Steps count from 1. Such a step cannot be undone.
 
@@ -172,10 +239,10 @@ class DualityPath(tuple[Hashable, ...], Stored):
             sage: path.deleted_pairs()
             [(1, 1, 2, 1)]
         """
-        if not self._source.theory.paired:
+        if not self._source.theory.paired or self._source._model.lineage is not None:
             return []
         labels, deleted = self._source.labels, []
-        pairs = (np.triu(np.minimum(theory.matrix, theory.matrix.T), 1) for theory in self._replay())
+        pairs = (np.triu(np.minimum(theory.matrix, theory.matrix.T), 1) for theory, *_ in self._replay())
         for step, (before, after) in enumerate(pairwise(pairs), 1):
             for i, j in np.argwhere(before > after).tolist():
                 deleted.append((step, labels[i], labels[j], before.item(i, j) - after.item(i, j)))
@@ -195,7 +262,10 @@ class DualityPath(tuple[Hashable, ...], Stored):
             Duality path of length 2: ['y', 'x']
         """
         word = [self._image[node] for node in reversed(self._word)]
-        back = self._unchecked(self._target, word, self._source, np.argsort(self._image).tolist())
+        start, image = self._target, np.argsort(self._image).tolist()
+        if start._model.lineage is None and not self._source._model.exact:  # a bare quiver has no such moves
+            start = start._holding(self._source._model.dualize(self._word).permuted(image), start.labels)
+        back = self._unchecked(start, word, self._source, image)
         try:
             back._certificate().verify()
         except ValueError:
@@ -234,6 +304,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
         """
         from sage_seiberg.face.pictures.charts import ranks_chart
 
+        if self._source._model.linear:
+            raise ValueError("symbolic ranks cannot be plotted; see table()")
         return ranks_chart(*self._series(), "rank" if self._source.theory.ranked else "arrows", options)
 
     def write(self, file: PathLike) -> None:
@@ -266,15 +338,15 @@ class DualityPath(tuple[Hashable, ...], Stored):
         """
         return cls._from_certificate(Certificate.read(file))
 
-    def _replay(self) -> Iterator[Theory]:
-        return accumulate(self._word, lambda theory, k: theory.dualize([k]), initial=self._source.theory)
+    def _replay(self) -> Iterator[Model]:
+        return accumulate(self._word, lambda model, k: model.dualize([k]), initial=self._source._model)
 
     def _series(self) -> tuple[list[str], list[tuple[int, ...]]]:
         """Return the name of each rank, or of the arrow count, and its value at every step."""
         source = self._source
         if not source.theory.ranked:
-            return ["arrows"], [tuple(source._with(theory)._arrow_count() for theory in self._replay())]
-        ranks = [theory.ranks or () for theory in self._replay()]
+            return ["arrows"], [tuple(source._with(theory)._arrow_count() for theory, *_ in self._replay())]
+        ranks = [model.ranks or () for model in self._replay()]
         return [f"N({label})" for label in source.labels], list(zip(*ranks, strict=True))
 
     def _certificate(self) -> Certificate:
@@ -286,7 +358,7 @@ class DualityPath(tuple[Hashable, ...], Stored):
             raise ValueError(
                 "this certificate joins two quivers at a common dual, and is not a path from one to the other"
             )
-        source, target = (_quivers().from_theory(end.theory, end.labels) for end in certificate[:2])
+        source, target = map(_quivers()._from_entry, (certificate.source, certificate.target))
         return cls._unchecked(source, certificate.word, target, certificate.relabeling)
 
     @classmethod
@@ -301,6 +373,22 @@ class DualityPath(tuple[Hashable, ...], Stored):
     @classmethod
     def _restored(cls, record: dict[str, Any], version: int) -> Self:
         return cls._from_record(record)
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, DualityPath):
+            return super().__add__(other)
+        # The second path may start from our last theory or from our target, or else from any copy of them.
+        start, last = other._source, self._source.seiberg_dual(list(self))
+        if start == self._target:
+            joint = list(self._image)
+        elif (found := last._isomorphism(start)) is not None:
+            joint = found
+        else:
+            raise ValueError("the second path does not start where the first one ends")
+        word = [*self._word, *map(joint.index, other._word)]
+        image = [other._image[node] for node in joint]
+        replay(self._source._model, word, other._target._model, relabeling=image)
+        return self._unchecked(self._source, word, other._target, image)
 
     def __bool__(self) -> bool:
         return True
@@ -317,6 +405,9 @@ class DualityPath(tuple[Hashable, ...], Stored):
 
     def _describe(self) -> str:
         text = f"path of length {len(self)}: [{listing(self)}]"
+        model = self._source._model
+        if model.linear and (forms := model.conditions(self._word)):
+            text += f", if {' and '.join(map(model.linear.inequality, forms))}"
         steps = sorted({step for step, *_ in self.deleted_pairs()})
         if steps:
             text += f", deleting vector-like pairs at step{'s' * (len(steps) > 1)} {listing(steps)}"

@@ -11,7 +11,7 @@ from sage_seiberg.core import polygons
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.potential import Potential
 from sage_seiberg.core.tilings import Tiling, cycles
-from sage_seiberg.potentials.explorer import tiling_of, way_to_tiling
+from sage_seiberg.potentials.explorer import tiling_of, with_unit_ranks
 from sage_seiberg.search.budget import Budget
 
 TOLERANCE = 1e-7  # far above the error of these floats, which is about 1e-13
@@ -108,9 +108,8 @@ def maximized(model: Model) -> tuple[float, dict[int, float]]:
     if (toric := potential.consistent) and not frozen:
         charges = toric_charges(toric.tiling).round(_DIGITS - 1).tolist()
         return toric_a(toric.tiling), dict(zip(toric.fields, charges, strict=True))
-    word = None if frozen else way_to_tiling(model, Budget())
-    if word is not None:  # fractional branes do not count at large N
-        model = model.dualize(word).with_ranks([1] * potential.size).dualize(word[::-1])
+    if not frozen:  # fractional branes do not count at large N
+        model = with_unit_ranks(model, Budget()) or model
     ranks = model.theory.ranks
     if ranks is None or any(model.theory.anomalies()):
         raise ValueError("a-maximization needs a toric theory, or numerical ranks without anomalies")

@@ -61,10 +61,11 @@ def _on_arrows(source: Model, target: Model, common: bool, options: dict[str, An
 
 def _first_try(options: dict[str, Any]) -> dict[str, Any]:
     """Only the default method hands over to a construction."""
+    most = options.get("max_states")
     if (
         options.get("method", "auto") != "auto"
         or options.get("shortest")
-        or options.get("max_states") is not None
+        or (most is not None and most <= FIRST_TRY)
     ):
         return options
     return options | {"max_states": FIRST_TRY}

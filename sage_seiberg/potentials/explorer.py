@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 from heapq import heappop, heappush
+from math import inf
 from typing import Any
 
 from sage_seiberg.core.model import Model
@@ -20,7 +21,7 @@ _DETOURS = 30  # duals that are no simpler, which the way down to a tiling may t
 class Explorer:
     """States are numbered as they are found: the nearest first if ``breadth``, and otherwise the least ranks first.
 
-    ``skipped`` says that some dual was too large to make. ``edges`` has a move for each pair that one joins.
+    ``first_skipped`` is the least number of moves to a dual that was too large to make.
     """
 
     def __init__(self, root: Model, budget: Budget, labelled: int = False, breadth: bool = False) -> None:
@@ -28,15 +29,18 @@ class Explorer:
         self.models: list[Model] = []
         self.parents: list[int] = []
         self.words: list[list[int]] = []
-        self.edges: dict[tuple[int, int], int] = {}
         self.index: dict[Hashable, list[int]] = defaultdict(list)
-        self.skipped, self._fields, self._reversible = False, 0, root.reversible
+        self.first_skipped, self._fields, self._reversible = inf, 0, root.reversible
         self._waiting: list[tuple[Any, int, int]] = []
         self._add(root, -1, [])
 
     @property
     def ended(self) -> bool:
         return not self._waiting
+
+    @property
+    def skipped(self) -> bool:
+        return self.first_skipped < inf
 
     @property
     def level(self) -> Any:
@@ -52,12 +56,12 @@ class Explorer:
         _, parent, node = heappop(self._waiting)
         try:
             child = self.models[parent].dualize([node])
-        except (ForbiddenMove, TooMuchWork) as error:
-            self.skipped |= isinstance(error, TooMuchWork)
+        except ForbiddenMove:
             return None
-        known = self.find(child)
-        self.edges.setdefault((parent, len(self.models) if known is None else known), node)
-        if known is not None:
+        except TooMuchWork:
+            self.first_skipped = min(self.first_skipped, len(self.words[parent]) + 1)
+            return None
+        if self.find(child) is not None:
             return None
         self._add(child, parent, [*self.words[parent], node])
         return len(self.models) - 1
@@ -78,7 +82,7 @@ class Explorer:
             if adjoints[node] or (self._reversible and word[-1:] == [node]):
                 continue
             if fields and fields + sum(into) * sum(out) > MOST_FIELDS:
-                self.skipped = True
+                self.first_skipped = min(self.first_skipped, len(word) + 1)
             elif self.breadth:
                 heappush(self._waiting, (len(word) + 1, state, node))
             else:
@@ -106,6 +110,18 @@ def way_to_tiling(model: Model, budget: Budget) -> list[int] | None:
         if state is not None and explorer.models[state].potential.consistent:
             return explorer.words[state]
     return None
+
+
+def with_unit_ranks(model: Model, budget: Budget) -> Model | None:
+    """Return the model with the ranks that are all 1 in its tilings, if it has any."""
+    lineage = model.lineage
+    if lineage is not None and lineage.seed.consistent:
+        return Model.from_potential(lineage.seed).dualize(lineage.word).permuted(lineage.order)
+    word = way_to_tiling(model, budget)
+    if word is None:
+        return None
+    unit = model.dualize(word).with_ranks([1] * model.theory.size).dualize(word[::-1])
+    return model.with_ranks(unit.ranks)
 
 
 def tiling_of(model: Model, budget: Budget) -> Toric | None:

@@ -9,7 +9,7 @@ from typing import Any
 from sage_seiberg.core.linear import Linear
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.potential import Toric
-from sage_seiberg.core.theory import Labelled, Theory
+from sage_seiberg.core.theory import Theory
 from sage_seiberg.potentials import charges
 from sage_seiberg.potentials.explorer import Explorer, tiling_of
 from sage_seiberg.potentials.phases import Phases, anchor
@@ -18,7 +18,7 @@ from sage_seiberg.proofs.dossier import Pair
 from sage_seiberg.proofs.effort import QUICKLY
 from sage_seiberg.proofs.invariants import difference
 from sage_seiberg.proofs.proof import Proof
-from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 _SIDES = "source", "target"
 
@@ -174,6 +174,8 @@ THEOREMS: dict[str, Callable[[Models, Any], str | None]] = {
 
 
 def _reason(models: Models, theorem: str, witness: Any) -> str | None:
+    if theorem != "nodes" and _by_nodes(models, None):
+        return None  # the other theorems take the nodes to match
     if theorem in THEOREMS:
         return THEOREMS[theorem](models, witness)
     if not (models.by_rule or theorem == "invariant"):
@@ -194,11 +196,13 @@ class TheoryProof(Proof):
 
     _home = "sage_seiberg.potentials.theorems"
 
-    def verify(self, source: Any, target: Any, labelled: Any = False) -> bool:  # type: ignore[override]
+    def verify(
+        self, source: Any, target: Any, labelled: int = False, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> bool:
         first, second = (
             Model(x) if isinstance(x, Theory) else getattr(x, "_model", x) for x in (source, target)
         )
-        return checked(self, first, second, Labelled(labelled)) is not None
+        return checked(self, first, second, labelled, Budget(timeout=timeout)) is not None
 
 
 def prove(models: Models, theorems: Iterable[str], witness: Any = None) -> Proof | None:
@@ -207,5 +211,7 @@ def prove(models: Models, theorems: Iterable[str], witness: Any = None) -> Proof
         for found in separate.differing(models.arrows, QUICKLY) if name == "invariant" else [witness]:
             if reason := _reason(models, name, found):
                 on_arrows = name == "nodes" or name not in THEOREMS
-                return (Proof if on_arrows and models.by_rule else TheoryProof)(name, found, reason)
+                return (Proof if on_arrows and models.by_rule else TheoryProof)(
+                    name, found, reason, int(models.labelled)
+                )
     return None

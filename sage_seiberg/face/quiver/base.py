@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,10 +10,20 @@ import numpy as np
 
 from sage_seiberg import formats
 from sage_seiberg.core.integers import brief
+from sage_seiberg.core.linear import is_symbolic
+from sage_seiberg.core.model import Model
 from sage_seiberg.core.stored import Stored
-from sage_seiberg.core.theory import Theory
-from sage_seiberg.face import sage_loader
-from sage_seiberg.face.labels import Labels, checked_labels, counted, listing, positions
+from sage_seiberg.core.theory import Labelled, Theory
+from sage_seiberg.face import sage_loader, symbols
+from sage_seiberg.face.labels import (
+    Labels,
+    checked_labels,
+    counted,
+    default_labels,
+    listing,
+    marked_positions,
+    positions,
+)
 from sage_seiberg.face.quiver import converters
 from sage_seiberg.formats.files import PathLike
 
@@ -38,7 +48,7 @@ class QuiverBase(Stored):
     """A theory with a label for each node."""
 
     theory: Theory
-    """The arrows and ranks as the engine holds them, with nodes 0, 1, ..."""
+    """The arrows and ranks as the engine holds them, with nodes 0, 1, ...; without adjoints and symbolic ranks."""
     labels: Labels
     """The label of each node of :attr:`theory`."""
 
@@ -46,20 +56,50 @@ class QuiverBase(Stored):
         if isinstance(data, cls):
             if ranks is None and frozen is None:
                 return data
-            theory, labels = data.theory, data.labels
-            ranks = theory.ranks if ranks is None else ranks
-            still = data.frozen_vertices() + [
-                labels[i] for i in data._positions([] if frozen is None else frozen)
-            ]
-            rows = data._signed() if theory.valued else theory.arrows
-            return cls._of(*converters.build(rows, theory.valued, ranks, list(set(still)), labels))
-        return cls._of(*converters.convert(data, ranks, frozen))
+            return data._refrozen(ranks, frozen)
+        return cls._built(lambda numbers: converters.convert(data, numbers, frozen), ranks)
+
+    def _refrozen(self, ranks: Any, frozen: Any) -> Self:
+        """Return this quiver with other ranks, if they are given, and with more frozen nodes."""
+        theory, labels, model = self.theory, self.labels, self._model
+        if ranks is None:
+            ranks = model.ranks
+        still = [labels[i] for i in {*theory.frozen, *marked_positions(frozen, labels)}]
+        rows = self._signed() if theory.valued else theory.arrows
+        bare = self._built(
+            lambda numbers: converters.build(rows, theory.valued, numbers, still, labels), ranks
+        )
+        return self._holding(bare._model._replace(lineage=model.lineage), labels)
+
+    @classmethod
+    def _built(cls, make: Callable[[Any], tuple[Theory, Labels]], ranks: Any) -> Self:
+        """Return what ``make`` builds. It takes only numbers, so ones stand in for symbolic ranks."""
+        if ranks is None or isinstance(ranks, str | set | frozenset) or hasattr(ranks, "columns"):
+            return cls._of(*make(ranks))
+        ranks = list(ranks) if isinstance(ranks, Iterator) else ranks
+        values = [value for _, value in ranks.items()] if hasattr(ranks, "keys") else ranks
+        if not np.iterable(values) or not any(map(is_symbolic, values)):
+            return cls._of(*make(ranks))
+        theory, labels = make([1] * len(values))
+        return cls._holding(Model(theory).with_ranks(converters.ordered_ranks(ranks, labels)), labels)
 
     @classmethod
     def _of(cls, theory: Theory, labels: Labels) -> Self:
         quiver = object.__new__(cls)
         quiver.__dict__.update(theory=theory, labels=labels)
         return quiver
+
+    @classmethod
+    def _holding(cls, model: Model, labels: Labels | None = None) -> Self:
+        quiver = object.__new__(cls)
+        labels = default_labels(model.theory.size) if labels is None else labels
+        quiver.__dict__.update(theory=model.theory, labels=labels, _model=model)
+        return quiver
+
+    @cached_property
+    def _model(self) -> Model:
+        """The theory, with its superpotential and symbolic ranks if it has them."""
+        return Model(self.theory)
 
     @classmethod
     def from_adjacency(cls, rows: Any, ranks: Any = None, frozen: Any = None, labels: Any = None) -> Self:
@@ -74,7 +114,7 @@ class QuiverBase(Stored):
             sage: SeibergQuiver.from_adjacency([[0, 2], [2, 0]], ranks=[7, 10], labels=['L', 'R'])
             Seiberg quiver on 2 nodes with ranks (7, 10)
         """
-        return cls._of(*converters.build(converters.as_array(rows), False, ranks, frozen, labels))
+        return cls._built(lambda numbers: converters.build(rows, False, numbers, frozen, labels), ranks)
 
     @classmethod
     def from_exchange(cls, rows: Any, ranks: Any = None, frozen: Any = None, labels: Any = None) -> Self:
@@ -87,7 +127,7 @@ class QuiverBase(Stored):
             sage: SeibergQuiver.from_exchange([[0, 2], [-2, 0], [1, 0]])
             Seiberg quiver on 3 nodes (1 frozen) with 3 arrows
         """
-        return cls._of(*converters.build(converters.as_array(rows), True, ranks, frozen, labels))
+        return cls._built(lambda numbers: converters.build(rows, True, numbers, frozen, labels), ranks)
 
     @classmethod
     def from_theory(cls, theory: Theory, labels: Iterable[Hashable] | None = None) -> Self:
@@ -119,8 +159,7 @@ class QuiverBase(Stored):
             sage: SeibergQuiver.read(file)
             Seiberg quiver on 3 nodes with 2 arrows
         """
-        entry = formats.read_one(file, name, format)
-        return cls.from_theory(entry.theory, entry.labels)
+        return cls._from_entry(formats.read_one(file, name, format))
 
     def write(self, file: PathLike, format: str | None = None) -> None:
         r"""
@@ -179,7 +218,9 @@ class QuiverBase(Stored):
 
     def ranks(self) -> Any:
         r"""
-        Return the ranks as an immutable vector, or ``None`` if there are none.
+        Return the ranks.
+
+        OUTPUT: an immutable vector, over ``SR`` if they are symbolic; or ``None`` if there are none
 
         EXAMPLES::
 
@@ -187,12 +228,16 @@ class QuiverBase(Stored):
             sage: theories.del_pezzo(0).seiberg_dual([0, 1]).ranks()
             (2, 5, 1)
         """
-        ranks = self.theory.ranks
+        ranks, linear = self.theory.ranks, self._model.linear
+        if linear is not None:
+            return symbols.vector(linear.forms, linear.symbols)
         return None if ranks is None else immutable_vector(ranks)
 
     def adjacency_matrix(self) -> Any:
         r"""
         Return the matrix whose entry `(i, j)` counts the arrows from node `i` to node `j`.
+
+        Adjoints are on its diagonal.
 
         EXAMPLES::
 
@@ -250,6 +295,8 @@ class QuiverBase(Stored):
             ...
             ValueError: a ClusterQuiver cannot hold vector-like pairs: call delete_vector_like_pairs() first
         """
+        if any(self._model.adjoints):
+            raise ValueError("a ClusterQuiver cannot hold adjoints: call delete_vector_like_pairs() first")
         if self.theory.paired:
             raise ValueError(
                 "a ClusterQuiver cannot hold vector-like pairs: call delete_vector_like_pairs() first"
@@ -276,7 +323,8 @@ class QuiverBase(Stored):
         if self.theory.valued:
             marks = list(zip(marks, map(sage.Integer, self._signed()[heads, tails].tolist()), strict=True))
         edges = list(zip(map(name, tails), map(name, heads), marks, strict=True))
-        return sage.DiGraph([self.labels, edges], format="vertices_and_edges", loops=False, multiedges=False)
+        loops = any(self._model.adjoints)
+        return sage.DiGraph([self.labels, edges], format="vertices_and_edges", loops=loops, multiedges=False)
 
     def _signed(self) -> np.ndarray:
         """Return the square exchange matrix; as in Sage, an arrow at a frozen node is never valued."""
@@ -288,11 +336,13 @@ class QuiverBase(Stored):
         return signed
 
     def _counts(self) -> np.ndarray:
+        if any(self._model.adjoints):
+            return self._model.potential.counts
         return np.maximum(self._signed(), 0) if self.theory.valued else self.theory.arrows
 
     def _arrow_count(self) -> int:
         arrows = self.theory.arrows
-        return int(np.count_nonzero(arrows) if self.theory.valued else arrows.sum())
+        return int(np.count_nonzero(arrows) if self.theory.valued else self._counts().sum())
 
     @cached_property
     def _index(self) -> dict[Hashable, int]:
@@ -302,31 +352,38 @@ class QuiverBase(Stored):
         return positions(nodes, self._index)
 
     def _with(self, theory: Theory) -> Self:
-        """Return another theory on the same labels."""
+        """Return a bare quiver on the same labels."""
         return self._of(theory, self.labels)
 
     def _coerced(self, other: Any) -> Self:
         return other if isinstance(other, type(self)) else type(self)(other)
 
-    def _aligned(self, other: Self) -> Self | None:
-        """Return ``other`` with its nodes in our order, or ``None`` if it has other labels."""
-        if other.labels == self.labels:
+    def _aligned(self, other: Self, labelled: int = Labelled.ALL) -> Self | None:
+        """Return ``other`` with the nodes that keep their labels in our places, or ``None`` if it lacks them."""
+        if not labelled or other.labels == self.labels:
             return other
-        if other._index.keys() != self._index.keys():
+        fixed = self.labels if labelled == Labelled.ALL else self.frozen_vertices()
+        theirs = other.labels if labelled == Labelled.ALL else other.frozen_vertices()
+        if set(fixed) != set(theirs) or other.theory.size != self.theory.size:
             return None
-        return self._with(other.theory.permuted([other._index[label] for label in self.labels]))
+        rest, places = iter(other.theory.gauge), set(self._positions(list(fixed)))
+        order = [other._index[label] if i in places else next(rest) for i, label in enumerate(self.labels)]
+        return self._holding(other._model.permuted(order), tuple(other.labels[i] for i in order))
 
     def _renaming(self, other: QuiverBase, image: Iterable[int]) -> dict[Hashable, Hashable]:
         """Return a map between the positions of two quivers as a map between their labels."""
         return {label: other.labels[i] for label, i in zip(self.labels, image, strict=True)}
 
     def _entry(self) -> formats.Entry:
-        return formats.Entry(self.theory, self.labels)
+        return formats.Entry(self.theory, self.labels, None, self._model.lineage, self._model.linear)
+
+    @classmethod
+    def _from_entry(cls, entry: formats.Entry) -> Self:
+        return cls._holding(Model.of(entry), checked_labels(entry.labels, entry.theory.size))
 
     @classmethod
     def _from_record(cls, record: dict[str, Any]) -> Self:
-        entry = formats.from_record(record)
-        return cls.from_theory(entry.theory, entry.labels)
+        return cls._from_entry(formats.from_record(record))
 
     def _record(self) -> dict[str, Any]:
         return formats.to_record(self._entry())
@@ -350,7 +407,10 @@ class QuiverBase(Stored):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, QuiverBase):
             return NotImplemented
-        return self.labels == other.labels and self.theory == other.theory
+        if self.labels != other.labels or self.theory != other.theory:
+            return False
+        ours, theirs = self._model, other._model
+        return (ours.plain and theirs.plain) or ours.isomorphism(theirs, Labelled.ALL) is not None
 
     def __hash__(self) -> int:
         return hash(self.theory)
@@ -360,6 +420,8 @@ class QuiverBase(Stored):
         text = f"Seiberg quiver on {counted(theory.size, 'node')}"
         if theory.frozen:
             text += f" ({len(theory.frozen)} frozen)"
-        if theory.ranks is not None:
-            return f"{text} with ranks ({listing(theory.ranks, brief)})"
+        if (ranks := self._model.ranks) is not None:
+            text += f" with ranks ({listing(ranks, brief if theory.ranked else str)})"
+            adjoints = sum(self._model.adjoints)
+            return f"{text} and {counted(adjoints, 'adjoint')}" if adjoints else text
         return f"{text} with {counted(self._arrow_count(), 'valued arrow' if theory.valued else 'arrow')}"

@@ -15,7 +15,7 @@ class Classes(QuiverBase):
     def mutation_class(
         self: Any,
         depth: int | None = None,
-        up_to_equivalence: bool = True,
+        up_to_equivalence: bool | str = True,
         max_states: int | None = None,
         timeout: float | None = 60.0,
     ) -> MutationClass:
@@ -26,7 +26,8 @@ class Classes(QuiverBase):
 
         - ``depth`` -- stop at this many moves
 
-        - ``up_to_equivalence`` -- whether to list isomorphic theories once
+        - ``up_to_equivalence`` -- whether to list isomorphic theories once; with ``'mutable'``, only those that
+          differ by a renaming which keeps the frozen nodes
 
         - ``max_states`` -- stop at this many theories
 
@@ -43,7 +44,7 @@ class Classes(QuiverBase):
         return MutationClass(self, depth, up_to_equivalence, max_states, timeout)
 
     def mutation_class_iter(
-        self: Any, depth: int | None = None, up_to_equivalence: bool = True
+        self: Any, depth: int | None = None, up_to_equivalence: bool | str = True
     ) -> Iterator[Any]:
         r"""
         Iterate over :meth:`mutation_class` lazily, so that the class may be infinite.
@@ -60,7 +61,7 @@ class Classes(QuiverBase):
     def duality_graph(
         self,
         depth: int | None = None,
-        up_to_equivalence: bool = True,
+        up_to_equivalence: bool | str = True,
         max_states: int | None = None,
         timeout: float | None = 60.0,
     ) -> Any:

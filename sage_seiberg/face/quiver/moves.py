@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any, Self
 
-from sage_seiberg.core.theory import ForbiddenMove
-from sage_seiberg.face import sage_loader
+from sage_seiberg.core.theory import ForbiddenMove, Labelled
+from sage_seiberg.face import sage_loader, symbols
+from sage_seiberg.face.labels import by_label, checked_labels
 from sage_seiberg.face.quiver import converters
 from sage_seiberg.face.quiver.base import QuiverBase, immutable_vector
 from sage_seiberg.proofs.nodes import mismatch
@@ -19,9 +19,10 @@ class Moves(QuiverBase):
         r"""
         Return the Seiberg dual at a node, or at each of a sequence of nodes in turn.
 
-        The node's rank `N_c` becomes `N_f - N_c`, its arrows are reversed, each path of two arrows through
-        it gives a meson, and vector-like pairs away from it are deleted. A move is forbidden if the node is
-        frozen, the new rank is not positive, or the quiver gains a connected component.
+        The node's rank `N_c` becomes `N_f - N_c`, its arrows are reversed, and each path of two arrows through it
+        gives a meson. A theory with a superpotential then loses its massive fields. A bare quiver loses all its
+        vector-like pairs away from the node. A move is forbidden if the node is frozen or has an adjoint, the new
+        rank is not positive, or a bare quiver gains a connected component.
 
         EXAMPLES::
 
@@ -40,7 +41,7 @@ class Moves(QuiverBase):
         """
         word = self._positions(nodes)
         try:
-            return self._with(self.theory.dualize(word))
+            return self._holding(self._model.dualize(word), self.labels)
         except ForbiddenMove as error:
             raise ForbiddenMove(error.step, self.labels[word[error.step]], error.cause) from None
 
@@ -48,19 +49,26 @@ class Moves(QuiverBase):
         r"""
         Return this quiver with other ranks: a sequence, or a dictionary by label.
 
+        They may be linear in symbols, as expressions or as text. The superpotential is kept.
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories
             sage: theories.del_pezzo(0).with_ranks([4, 4, 4])
             Seiberg quiver on 3 nodes with ranks (4, 4, 4)
+            sage: N, M = var('N M')
+            sage: theories.conifold().with_ranks([N, N + M]).seiberg_dual(1)
+            Seiberg quiver on 2 nodes with ranks (N, N - M)
         """
-        return self._with(self.theory.with_ranks(converters.ordered_ranks(ranks, self.labels)))
+        return self._holding(
+            self._model.with_ranks(converters.ordered_ranks(ranks, self.labels)), self.labels
+        )
 
     def without_ranks(self) -> Self:
         r"""
         Return the bare quiver, whose dualities are plain mutations.
 
-        Arrows between frozen nodes are dropped, as in Sage.
+        The superpotential is dropped, and so are arrows between frozen nodes, as in Sage. Adjoints are refused.
 
         EXAMPLES::
 
@@ -80,6 +88,8 @@ class Moves(QuiverBase):
             sage: theories.del_pezzo(0).with_ranks([1, 1, 2]).anomalies()
             (-3, 3, 0)
         """
+        if linear := self._model.linear:
+            return symbols.vector(self._model.anomalies(), linear.symbols)
         return immutable_vector(self.theory.anomalies())
 
     def is_anomaly_free(self) -> bool:
@@ -93,7 +103,7 @@ class Moves(QuiverBase):
             sage: Q.is_anomaly_free(), Q.with_ranks([1, 1, 2]).is_anomaly_free()
             (True, False)
         """
-        return not any(self.theory.anomalies())
+        return not any(map(any, self._model.anomalies()) if self._model.linear else self.theory.anomalies())
 
     def anomaly_free_ranks(self) -> Any:
         r"""
@@ -119,7 +129,7 @@ class Moves(QuiverBase):
 
     def delete_vector_like_pairs(self) -> Self:
         r"""
-        Return this quiver with opposite arrows cancelled in pairs.
+        Return the bare quiver with opposite arrows cancelled in pairs, and with no adjoints.
 
         EXAMPLES::
 
@@ -128,7 +138,9 @@ class Moves(QuiverBase):
             [0 2]
             [0 0]
         """
-        return self._with(self.theory.without_pairs())
+        return self._holding(
+            self._model._replace(theory=self.theory.without_pairs(), lineage=None), self.labels
+        )
 
     def opposite(self) -> Self:
         r"""
@@ -143,7 +155,7 @@ class Moves(QuiverBase):
             sage: Q.opposite().is_isomorphic(Q)
             False
         """
-        return self._with(self.theory.opposite())
+        return self._holding(self._model.opposite(), self.labels)
 
     def relabel(self, labels: Any) -> Self:
         r"""
@@ -161,19 +173,22 @@ class Moves(QuiverBase):
             sage: Q.ranks(), Q.relabel({0: 1, 1: 0}).ranks()
             ((2, 5, 1), (5, 2, 1))
         """
-        if isinstance(labels, Mapping):
+        if hasattr(labels, "iloc") and not set(labels.keys()) <= set(self.labels):
+            labels = by_label(labels, self.labels, "labels")
+        elif hasattr(labels, "keys"):
+            labels = dict(labels.items())
             self._positions(list(labels))
             labels = [labels.get(label, label) for label in self.labels]
         elif callable(labels) and not hasattr(labels, "__len__"):
             labels = map(labels, self.labels)
-        renamed = self.from_theory(self.theory, labels)
+        renamed = self._holding(self._model, checked_labels(labels, self.theory.size))
         return self._aligned(renamed) or renamed
 
     def canonical_label(self, certificate: bool = False) -> Any:
         r"""
         Return the one quiver on 0, 1, ... that stands for all those isomorphic to this one.
 
-        With ``certificate``, also return the dictionary from our labels to its labels.
+        It goes by arrows and ranks. With ``certificate``, also return the dictionary from our labels to its labels.
 
         EXAMPLES::
 
@@ -185,16 +200,26 @@ class Moves(QuiverBase):
             sage: Q.relabel(renaming).digraph() == C.digraph()
             True
         """
-        canonical = self.from_theory(self.theory.canonical())
-        if not certificate:
-            return canonical
-        return canonical, {self.labels[node]: p for p, node in enumerate(self.theory.canonical_order())}
+        order = self._model.outline()[0].canonical_order()
+        canonical = self._holding(self._model.permuted(order))
+        return (
+            (canonical, {self.labels[node]: p for p, node in enumerate(order)}) if certificate else canonical
+        )
 
-    def is_isomorphic(self, other: Any, certificate: bool = False) -> Any:
+    def is_isomorphic(
+        self, other: Any, certificate: bool = False, up_to_equivalence: bool | str = True
+    ) -> Any:
         r"""
         Return whether a renaming of nodes gives ``other``, with its ranks and frozen nodes.
 
-        With ``certificate``, also return that renaming as a dictionary, or ``None``.
+        Where both have a superpotential, a permutation and rescaling of the fields must match those too.
+
+        INPUT:
+
+        - ``certificate`` -- whether also to return that renaming as a dictionary, or ``None``
+
+        - ``up_to_equivalence`` -- ``True``; ``'mutable'``, so that frozen nodes keep their labels; or ``False``,
+          so that all do
 
         EXAMPLES::
 
@@ -205,11 +230,17 @@ class Moves(QuiverBase):
             sage: Q.is_isomorphic(Q.with_ranks([2, 2, 2]))
             False
         """
-        quiver = self._coerced(other)
-        image = self._isomorphism(quiver)
+        labelled = Labelled.of(up_to_equivalence)
+        quiver = self._aligned(self._coerced(other), labelled)
+        image = None if quiver is None else self._isomorphism(quiver, labelled)
         if not certificate:
             return image is not None
-        return (False, None) if image is None else (True, self._renaming(quiver, image))
+        return (False, None) if quiver is None or image is None else (True, self._renaming(quiver, image))
 
-    def _isomorphism(self, other: QuiverBase) -> list[int] | None:
-        return None if mismatch(self.theory, other.theory, False) else self.theory.isomorphism(other.theory)
+    def _isomorphism(self, other: QuiverBase, labelled: int = False) -> list[int] | None:
+        ours, theirs = self._model, other._model
+        if not (ours.linear or theirs.linear) and mismatch(self.theory, other.theory, labelled):
+            return None
+        if ours.plain and theirs.plain:
+            return self.theory.isomorphism(other.theory, labelled)
+        return ours.isomorphism(theirs, labelled)

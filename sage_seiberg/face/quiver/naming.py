@@ -45,15 +45,25 @@ class Naming(QuiverBase):
         self: Any, timeout: float | None = identify.DEFAULT_TIMEOUT
     ) -> mutation_types.Identification | None:
         r"""
-        Return an :class:`.Identification`: a name from the catalogue with a path to it; or ``None``.
+        Return a name from the catalogue, with a path to it.
+
+        A toric theory is named by its diagram, and a bare quiver by its arrows and ranks. With frozen nodes, it
+        names the mutable part unless the whole is SQCD.
+
+        OUTPUT: an :class:`.Identification`, which for fractional branes is a :class:`.BraneIdentification`; or
+        ``None``, which proves nothing
 
         EXAMPLES::
 
             sage: from sage_seiberg import theories
             sage: theories.del_pezzo(3).seiberg_dual([0, 2, 1]).identify().name
             'dP3'
+            sage: theories.orbifold(6, (1, 2, 3)).identify()
+            PdP3a, 0 moves away
         """
-        return mutation_types.identify(self, timeout)
+        from sage_seiberg.face import geometries
+
+        return geometries.identify(self, timeout)
 
     def invariants(self: Any) -> dict[str, Any]:
         r"""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Self
 
+from sage_seiberg.core.integers import limit
+from sage_seiberg.core.theory import Labelled
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.face.quiver.base import QuiverBase
 from sage_seiberg.face.results import NotDualError, SearchResult, UndecidedError
-from sage_seiberg.methods.solve import relate, solve
+from sage_seiberg.potentials.decide import decide
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT
 
 
@@ -20,7 +22,7 @@ class Searches(QuiverBase):
         other: Any,
         method: Any = "auto",
         shortest: bool = False,
-        up_to_equivalence: bool = True,
+        up_to_equivalence: bool | str = True,
         max_states: int | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
         seed: int = 0,
@@ -41,7 +43,7 @@ class Searches(QuiverBase):
         - ``shortest`` -- whether the path must be proved to be a least one
 
         - ``up_to_equivalence`` -- whether the path may end at a relabelling of ``other``; if not, nodes are
-          matched by their labels
+          matched by their labels. With ``'mutable'``, only the frozen nodes are.
 
         - ``max_states``, ``timeout`` -- give up after this many quivers, or seconds
 
@@ -64,19 +66,21 @@ class Searches(QuiverBase):
             'unknown'
         """
         target = self._target(other, up_to_equivalence)
-        outcome = solve(
-            self.theory,
-            target.theory,
+        outcome, source, _ = decide(
+            self._model,
+            target._model,
             method=method,
             shortest=shortest,
             up_to_equivalence=up_to_equivalence,
-            max_states=max_states,
+            max_states=None if max_states is None else limit(max_states, "max_states"),
             timeout=timeout,
             seed=seed,
             n_jobs=n_jobs,
             progress=progress,
         )
-        return SearchResult(self, target, outcome)
+        return SearchResult(
+            self if source is self._model else self._holding(source, self.labels), target, outcome
+        )
 
     def seiberg_path_to(self, other: Any, *args: Any, **options: Any) -> DualityPath:
         r"""
@@ -115,17 +119,26 @@ class Searches(QuiverBase):
             (True, False, Unknown)
         """
         target = self._target(other, options.get("up_to_equivalence", True))
-        status = relate(self.theory, target.theory, method=method, **options)[0].status
+        if "max_states" in options:
+            options["max_states"] = limit(options["max_states"], "max_states")
+        status = decide(self._model, target._model, True, method=method, **options).outcome.status
         return sage_loader.load().Unknown if status == "unknown" else status == "dual"
 
-    def _target(self, other: Any, up_to_equivalence: bool) -> Self:
+    def _target(self, other: Any, up_to_equivalence: bool | str) -> Self:
         target = self._coerced(other)
-        if up_to_equivalence or target.theory.size != self.theory.size:
+        if up_to_equivalence is True or target.theory.size != self.theory.size:
             return target
-        aligned = self._aligned(target)
-        if aligned is None:
+        labelled = Labelled.of(up_to_equivalence)
+        if (aligned := self._aligned(target, labelled)) is not None:
+            return aligned
+        if labelled == Labelled.ALL:
             raise ValueError(
                 "up_to_equivalence=False matches nodes by label, and these quivers have different labels: "
                 "rename them with other.relabel(Q.vertices())"
             )
-        return aligned
+        if len(target.theory.frozen) == len(self.theory.frozen):
+            raise ValueError(
+                'up_to_equivalence="mutable" matches frozen nodes by label, and these quivers have different ones: '
+                "rename them with other.relabel"
+            )
+        return target

@@ -1,0 +1,157 @@
+"""Duality classes of a list in which some theories have a superpotential or symbolic ranks.
+
+The bare quivers are sorted by the engine. Each of their classes, and each other theory, is then compared with one
+member of every class so far that no toric diagram tells apart from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from sage_seiberg.analysis import classify as engine
+from sage_seiberg.analysis.partition import Link, Partition
+from sage_seiberg.core.model import Model
+from sage_seiberg.potentials.decide import Verdict, decide
+from sage_seiberg.potentials.explorer import tiling_of
+from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
+
+
+class TheoryPartition:
+    """As :class:`.Partition`. A bare quiver that several theories reach is in the class of the first."""
+
+    def __init__(self, models: Sequence[Model], bare: Partition, options: dict[str, Any]) -> None:
+        self._models, self._bare, self._options = models, bare, options
+        self._plain = [i for i, model in enumerate(models) if model.plain]
+        self.classes: list[list[int]] = []
+        self.labels = [-1] * len(models)
+        self.undecided: list[tuple[int, int]] = []
+        self._heads: list[int] = []  # of each class: its first member that is not bare, if it has one
+        self._links: dict[int, Link] = {}
+        self._reasons: dict[tuple[int, int], str | None] = {}  # by pairs of members
+
+    def sort(self) -> TheoryPartition:
+        units = [[self._plain[i] for i in members] for members in self._bare.classes]
+        units += [[i] for i, model in enumerate(self._models) if not model.plain]
+        diagrams = {unit[0]: self._diagram(unit[0]) for unit in units}
+        for unit in sorted(units):
+            member, ours = unit[0], diagrams[unit[0]]
+            alike = (head for head in self._heads if not ours or diagrams[head] in (None, ours))
+            head = next((head for head in alike if self._joins(member, head)), None)
+            label = len(self.classes) if head is None else self.labels[head]
+            if head is None:
+                self.classes.append([])
+                self._heads.append(member)
+            elif self._models[head].plain:
+                self._heads[label] = member
+            self.classes[label] += unit
+            for i in unit:
+                self.labels[i] = label
+        self.classes = list(map(sorted, self.classes))
+        self.undecided = [
+            (i, j)
+            for j, second in enumerate(self._heads)
+            for i, first in enumerate(self._heads[:j])
+            if not (diagrams[first] and diagrams[second] and diagrams[first] != diagrams[second])
+            and self._reason(first, second) is None
+        ]
+        self.undecided.sort()
+        return self
+
+    def _diagram(self, member: int) -> Hashable:
+        toric = tiling_of(self._models[member], Budget(timeout=self._options.get("timeout")))
+        return toric.tiling.consistent_geometry().polygon if toric and toric.beta == 1 else None
+
+    def _decide(self, first: int, second: int) -> Verdict:
+        return decide(self._models[first], self._models[second], True, **self._options)
+
+    def _joins(self, member: int, other: int) -> bool:
+        ours, theirs = self._models[member], self._models[other]
+        if ours.plain and theirs.plain:
+            return False
+        turned = ours.lineage is None and not theirs.exact  # then only the other may move
+        pair = (other, member) if turned else (member, other)
+        outcome, _, target_word = self._decide(*pair)
+        if outcome.word is None:
+            self._reasons[pair] = outcome.reason if outcome.status == "not_dual" else None
+            return False
+        link = Link(pair[0], outcome.word, pair[1], list(target_word))
+        self._links[member] = link.flipped() if turned else link
+        return True
+
+    def _reason(self, first: int, second: int) -> tuple[int, int, str] | None:
+        """Return two members in the order that the reason speaks of them, and the reason."""
+        if self._models[first].plain and self._models[second].plain:
+            labels = [self._bare.labels[self._plain.index(member)] for member in (first, second)]
+            if (text := self._bare.reason(*labels)) is None:
+                return None
+            title, _, reason = text.partition(": ")
+            return (
+                (first, second, reason)
+                if title.startswith(f"class {labels[0]} ")
+                else (second, first, reason)
+            )
+        pair = (second, first) if (second, first) in self._reasons else (first, second)
+        if pair not in self._reasons:
+            outcome = self._decide(*pair).outcome
+            self._reasons[pair] = outcome.reason if outcome.status == "not_dual" else None
+        found = self._reasons[pair]
+        return None if found is None else (*pair, found)
+
+    def reason(self, first: int, second: int) -> str | None:
+        found = self._reason(self._heads[first], self._heads[second])
+        return found and f"class {self.labels[found[0]]} against class {self.labels[found[1]]}: {found[2]}"
+
+    def link(self, member: int) -> Link:
+        first = self.classes[self.labels[member]][0]
+        if member == first:
+            return Link(member, [], member, [])
+        if member not in self._links or self._links[member].other != first:
+            self._joins(member, first)
+        if member in self._links:
+            return self._links[member]
+        _, word, other, other_word = self._bare.link(self._plain.index(member))
+        return Link(member, word, self._plain[other], other_word)
+
+    def record(self) -> dict[str, Any]:
+        kept = {name: vars(self)[name] for name in ("classes", "labels", "undecided", "_heads", "_reasons")}
+        links = [tuple(link) for link in self._links.values()]
+        return {"kept": kept, "links": links, "bare": self._bare.record()}
+
+    @classmethod
+    def restored(cls, models: Sequence[Model], record: dict[str, Any]) -> TheoryPartition:
+        bare = Partition.restored([model.theory for model in models if model.plain], record["bare"])
+        partition = cls(models, bare, {})
+        vars(partition).update(record["kept"])
+        partition._links = {link[0]: Link(*link) for link in record["links"]}
+        return partition
+
+
+def classify(
+    models: Sequence[Model],
+    n_jobs: int | None = None,
+    method: Any = "auto",
+    max_states: int | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    seed: int = 0,
+    progress: bool | None = None,
+) -> Partition | TheoryPartition:
+    """Return the duality classes. Only the bare quivers are spread over ``n_jobs``."""
+    ranked = [model.ranks is not None for model in models]
+    if len(set(ranked)) > 1:
+        raise ValueError(
+            f"quiver {ranked.index(True)} has ranks and quiver {ranked.index(False)} has none; "
+            "give all of them ranks, or drop them with without_ranks()"
+        )
+    theories = [model.theory for model in models if model.plain]
+    bare = engine.classify(theories, n_jobs, method, max_states, timeout, seed, progress)
+    if len(theories) == len(models):
+        return bare
+    options = {
+        "method": method,
+        "max_states": max_states,
+        "timeout": timeout,
+        "seed": seed,
+        "progress": progress,
+    }
+    return TheoryPartition(models, bare, options).sort()
