@@ -5,6 +5,7 @@ No one method finds them all, so these take turns, with more effort in each roun
 - *Sweeping* mutates a product of two trees, level by level.
 - *Peeling* finds a node that the others can turn into a sink or a source, and leaves a quiver without that node.
 - A quiver with several strong components has the sequences of its components, sinks first.
+- *Reflecting* at the punctures does the closed surfaces, of any rank, that have a sequence.
 - Greedy green walks do most small quivers, and the squids.
 - *Tidying* anneals the quiver. A sequence of the tidy quiver, conjugated by the way there, is one of ours.
 """
@@ -27,6 +28,7 @@ from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.green import LARGEST, Rule, transport, walk
 from sage_seiberg.search.layers import levels
+from sage_seiberg.search.reflections import reflected
 from sage_seiberg.search.shorten import cancel_repeats
 
 SWEEP = Rule(turns=1)
@@ -183,6 +185,15 @@ class _Reduction:
         kept = np.flatnonzero(against[0] < np.inf)
         self.core, self.nodes = self.core.permuted(kept), self.nodes[kept]
 
+    def reflected(self, effort: int) -> list[int] | None:
+        start, quiver, row = reflected(self.core, self.budget)
+        steps, limit = quiver.size**2, bundle_limit(quiver, effort + 1)
+        for rule in GREEDY if start else ():
+            rest = walk(quiver.matrix, quiver.weights, row, rule, steps, limit, self.budget, self.rng)
+            if rest is not None:
+                return self.whole(start + rest)
+        return None
+
     def walked(self, effort: int) -> list[int] | None:
         inner = next(green_words(self.core, effort, self.budget, self.rng), None)
         return inner and self.whole(inner)
@@ -196,6 +207,8 @@ def _round(intact: _Reduction, peeled: _Reduction, effort: int) -> list[int] | N
         return word
     peeled.peel(effort)
     if peeled.core.size > 1:
+        if word := intact.reflected(effort):
+            return word
         peeled.tidy(effort)
         peeled.loosen(effort)
         peeled.peel(effort)
