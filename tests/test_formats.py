@@ -27,6 +27,7 @@ ENTRIES = {
     "valued and frozen": Entry(Theory.from_exchange([[0, 1], [-2, 0], [1, 1], [3, -1]])),
     "huge": Entry(RANKED.dualize([0, 1, 2] * 7)),
     "numbers as labels": Entry(RANKED, (3, 1, -2)),
+    "labels like code": Entry(named("dP1"), ("sage:", "x=1", "[[1", "SU(2)")),
     "awkward labels": Entry(named("dP1"), ("1", "rank", '=A1, "x"; {y}', "#Δ -> [z]")),
 }
 

@@ -105,6 +105,14 @@ READINGS = [
     (",a,b,c,frozen\na,0,1,-2,FALSE\nb,-1,0,3,FALSE\nc,2,-3,0,TRUE", FROZEN),
     (",a,b,c\na,0,1,-2\nb,-1,0,3\nc,2,-3,0\nFrozen nodes: c", FROZEN),
     ("Gauge ranks: 4, 5, 6\n<table>", RANKED),
+    ("weight,target,source,remarks\n1,b,a,checked\n3,c,b\n2,a,c,", PLAIN),
+    ("from to\na b\nb c\nb c\nb c\nc a\nc a", PLAIN),
+    ("RANK,C,B,A,NODE,Notes\n4,-2,1,0,a,fine\n5,3,0,-1,b,\n6,0,-3,2,c,", RANKED),
+    (",source,target,x\nsource,0,1,-2\ntarget,-1,0,3\nx,2,-3,0", PLAIN),
+    ("sep=;\nname;B\nx;<python>", PLAIN),
+    ("[(0, 1, (1, -1)), (1, 2, (3, -3)), (2, 0, (2, -2))]", PLAIN),
+    (",SU(2),U(1)_A,x[3]\nSU(2),0,1,-2\nU(1)_A,-1,0,3\nx[3],2,-3,0", PLAIN),
+    ("Node 1\t0\t1\t-2\nNode 2\t-1\t0\t3\nNode 3\t2\t-3\t0", PLAIN),
     ("from,to,weight\na,b,1\nb,c,3\nc,a,2", PLAIN),
     ('name,ranks,B\nx,"[4, 5, 6]","<python>"', RANKED),
     ('{"comment": "mine", "n": 3, "bMatrix": <python>, "frozenNodes": [2],}', FROZEN),
@@ -170,6 +178,7 @@ REFUSALS = [
     ("<table>\n<table>", "line 4 may start frozen rows or another matrix"),
     ("4 5 6\n<table>", "loop"),
     (",a,b,c\na,0,1,-2\nb,-1,0,3\nc,2,-3,0\nN,4,5,6", "line 5: the row 'N' may give ranks"),
+    (",a,b\na,NaN,1\nb,0,0", "line 2: expected an integer, found 'NaN'"),
     ("0,1,\n-1,0,\n2,-3,", "empty"),
     ("<csv>\nranks,4,NA,6", "line 4"),
     ("source,target,charge\n0,1,2", "'charge'"),
@@ -216,6 +225,11 @@ def test_binary_arrays_are_read_with_their_ranks(tmp_path):
     np.save(tmp_path / "pickled.npy", np.array(B, object))
     with pytest.raises(ValueError, match=r"pickled\.npy: .*objects"):
         formats.read(tmp_path / "pickled.npy")
+
+
+def test_a_long_flat_list_is_not_taken_for_an_oversized_row():
+    (entry,) = formats.loads(f"matrix(ZZ, 40, 20, {[0] * 800})")
+    assert (entry.theory.size, len(entry.theory.frozen)) == (40, 20)
 
 
 @pytest.mark.parametrize("size", [513, 529, 600])

@@ -12,6 +12,7 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput
 
+from sage_seiberg.core.matrices import MAX_NODES
 from sage_seiberg.formats.functions import TRANSPOSES, Items, Symbol, depth, function, style_of, transposed
 from sage_seiberg.formats.numerals import Real, check_width, rational
 from sage_seiberg.formats.statements import Statement
@@ -40,6 +41,10 @@ def _number(text: str) -> int | Fraction:
     return rational(Real("0" + plain if plain.startswith(".") else plain), "a number")
 
 
+def _texts(run: str) -> list[str]:
+    return run.replace(",", " ").replace("&", " ").split()
+
+
 def _is_number(value: Any) -> bool:
     return type(value) in (int, Fraction)
 
@@ -49,7 +54,7 @@ def _each(action: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, list):
         return Items((_each(action, item) for item in value), style_of(value) or "rows")
     if not _is_number(value):
-        raise ValueError(f"{str(value)[:40]} is not a number, and was given no value above")
+        raise ValueError(f"{str(value)[:40]} is not a number or a variable; symbolic ranks need quotes")
     return rational(action(value), "a number")
 
 
@@ -112,17 +117,20 @@ class Program:
         self._variables: dict[str, Statement] = {}
         self._used: list[str] = []
         self._computed = False  # whether the current statement makes a new matrix out of others
-        self._line = self._first_line = self._lines = 0
+        self._line = self._first_line = 0
 
     def run(self, text: str, line: int) -> None:
         """Add the statements of a logical line, whose number in the file is ``line``."""
         self._line = self._first_line = line
-        self._lines = text.count("\n") + 1
+        known = len(self.statements)
         try:
             parsed = _parser().parse_interactive(text)
+            height = max(map(text.count, ("\n", ";", "\\\\"))) + 1  # no matrix here has more rows
             for token in parsed.iter_parse():
-                if token.type == "RUN" and len(token) > 1024:
-                    check_width(len(re.split(r"[\s,&]+", token)), max(self._lines, text.count(";") + 1))
+                if token.type == "RUN" and height > MAX_NODES:
+                    width = len(_texts(token))
+                    if width <= height:
+                        check_width(width, height)
             for statement in parsed.feed_eof().children:
                 self._statement(*statement.children[::-1])
         except UnexpectedInput as error:
@@ -130,6 +138,7 @@ class Program:
         except RecursionError:
             raise ValueError(f"line {line}: the lists are nested too deeply") from None
         except ValueError as error:
+            del self.statements[known:]
             raise ValueError(f"line {self._line}: {error}".replace(": a number: ", ": ")) from None
 
     def _syntax_error(self, error: Any, text: str) -> str:
@@ -150,6 +159,8 @@ class Program:
         value = self._value(tree)
         if name is None and any(value is self._variables[used].value for used in self._used):
             return  # it only shows a variable
+        if name is None and not isinstance(value, list | dict):
+            raise ValueError(f"cannot tell what {str(value)[:40]} means")
         for used in self._used:
             # What went into this statement is no longer a quiver of its own, unless a new one was computed.
             old = self._variables[used]
@@ -248,8 +259,8 @@ class Program:
             if kind == "RUN":
                 self._line = self._first_line + child.line - 1
                 separators.add("COMMA" if "," in child or "&" in child else "SPACE")
-                texts = child.replace(",", " ").replace("&", " ").split()
-                known = {text: rational(Real(text), "a number") for text in set(texts)}
+                texts = _texts(child)
+                known = {text: _number(text) for text in set(texts)}
                 rows[-1] += map(known.__getitem__, texts)
             else:
                 rows[-1].append(self._value(child))

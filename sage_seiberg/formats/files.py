@@ -76,7 +76,9 @@ def _naming(path: PathLike) -> Iterator[Path]:
     try:
         yield Path(path).expanduser()
     except UnicodeDecodeError:
-        raise ValueError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+        raise ValueError(
+            f"{path}: this is not UTF-8 text; save it as UTF-8 (for a .sobj file, use Sage's load)"
+        ) from None
     except (ValueError, TypeError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sage_seiberg.core.integers import to_text
+from sage_seiberg.core.matrices import MAX_NODES
 from sage_seiberg.formats.functions import Items
 from sage_seiberg.formats.numerals import NUMBER, Real, rational, whole, wholes
 from sage_seiberg.formats.records import Entry, key_of, matrix_of, plain_label
 from sage_seiberg.formats.statements import frozen_mask
 
 CORNER = "node"
+_ENDS = ("source", "target"), ("from", "to"), ("tail", "head"), ("src", "dst"), ("start", "end")
+_MOST_EDGE_COLUMNS = 9
 _COUNTS = (
     "weight",
     "multiplicity",
@@ -68,7 +71,9 @@ def _numeric_header(rows: list[Row]) -> bool:
     if len(cells) == width - 1:
         return cells == below[: len(cells)] or _counts(cells)
     if len(cells) == width > 1 and not numeric(cells[:1]):
-        return cells[1:] == below[: width - 1] or (_counts(cells[1:]) and numeric(below))
+        return cells[1:] == below[: width - 1] or (
+            _counts(cells[1:]) and numeric(below) and len(below) >= width - 1
+        )
     return (
         len(cells) == width > 1
         and below[0] in ("0", "0.0")
@@ -122,10 +127,13 @@ def _check_one_matrix(matrix: list[list[Any]], rows: list[Row]) -> None:
 
 def _match_labels(labels: list[str], names: list[str], line: int) -> tuple[list[str], list[int] | None]:
     """Return the labels of the nodes, and the order of the columns if it is not that of the rows."""
-    if names == labels[: len(names)]:
+    for spelling in str, str.casefold:
+        places = {spelling(name): place for place, name in enumerate(names)}
+        first = list(map(spelling, labels[: len(names)]))
+        if sorted(places) == sorted(first) and len(places) == len(names):
+            return labels, [places[label] for label in first]
+    if names == labels:
         return labels, None
-    if sorted(names) == sorted(labels[: len(names)]) and len(set(names)) == len(names):
-        return labels, [names.index(label) for label in labels[: len(names)]]
     if _counts(labels) and not numeric(names):  # the first column only counts the rows
         return ([] if _counts(names) or len(names) < len(labels) else names), None
     if _counts(names) and not set(names) & set(labels):
@@ -139,7 +147,9 @@ def read_grid(
     above: Row | None, rows: list[Row], spaced: bool, scale: int = 1
 ) -> tuple[dict[str, Any], bool]:
     """Return the fields of a quiver, and whether the line ``above`` is its header and not a title."""
-    header = list(above.cells) if above else []
+    header, rows = (
+        _without_notes(above.cells, rows) if above and not spaced else (above.cells if above else [], rows)
+    )
     if own_header := _numeric_header(rows):
         header, rows = rows[0].cells, rows[1:]
     rows = _without_size(rows)
@@ -211,21 +221,69 @@ def read_grid(
     return fields, bool(header) and not own_header
 
 
+def edge_columns(header: Row) -> list[int] | None:
+    """The columns of the tails and of the heads, if this is the header of a list of arrows."""
+    names = [cell.lower() for cell in header.cells] if len(header.cells) < _MOST_EDGE_COLUMNS else []
+    return next(([*map(names.index, ends)] for ends in _ENDS if set(ends) <= set(names)), None)
+
+
 def read_edges(header: Row, rows: list[Row]) -> dict[str, Any]:
     """Return the fields of a table with one arrow, or one bundle of arrows, in each row."""
-    start = next(i for i, cell in enumerate(header.cells) if cell)  # pandas counts the rows in a first column
-    names = header.cells[start:]
-    for place, name in enumerate(names[2:]):
-        if place or name.lower() not in _COUNTS:
+    columns = edge_columns(header) or []
+    for column, name in enumerate(header.cells):
+        if name.lower() in _COUNTS and len(columns) == 2:
+            columns.append(column)
+        elif column not in columns and key_of(name) != "note" and (name or column):  # pandas counts the rows
             raise ValueError(
                 f"line {header.line}: the column {name!r} is not understood; a third may be 'weight'"
             )
-    for row in rows:
-        if len(row.cells) != len(header.cells) or not all(row.cells[start:]):
-            raise ValueError(f"line {row.line}: expected {', '.join(names)}")
-    return {
-        "edges": [[*map(read_label, row.cells[start : start + 2]), *row.cells[start + 2 :]] for row in rows]
-    }
+    edges = []
+    for line, cells, *_ in rows:
+        if not max(columns) < len(cells) <= len(header.cells) or not all(cells[column] for column in columns):
+            raise ValueError(f"line {line}: expected {', '.join(header.cells)}")
+        tail, head, *count = (cells[column] for column in columns)
+        edges.append([read_label(tail), read_label(head), *wholes(count, f"line {line}", halves=True)])
+    return {"edges": edges}
+
+
+def _without_notes(header: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Drop the columns of remarks, and bring a column headed "node" to the front."""
+    if any(len(row.cells) > len(header) for row in rows):
+        return header, rows
+    notes = [i for i, name in enumerate(header) if i and key_of(name) == "note"]
+    notes = [i for i in notes if not any(row.cells[i:] and numeric(row.cells[i : i + 1]) for row in rows)]
+    columns = [i for i in range(len(header)) if i not in notes]
+    columns.sort(key=lambda i: header[i].lower() != CORNER)
+    if columns == list(range(len(header))):
+        return header, rows
+    kept = [row._replace(cells=[row.cells[i] for i in columns if i < len(row.cells)]) for row in rows]
+    return [header[i] for i in columns], kept
+
+
+def read_written(text: str) -> dict[str, Any] | None:
+    """Return the fields of a labelled table that is just as we write it, whatever its labels look like."""
+    delimiter = text[len(CORNER) : len(CORNER) + 1]
+    if not text.startswith(CORNER) or delimiter not in (",", "\t", " "):
+        return None
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+    labels = next(reader)[1:]
+    rows = list(filter(None, reader)) if len(labels) <= MAX_NODES else []
+    keys = [row[0] for row in rows[len(labels) :]]
+    if [row[0] for row in rows[: len(labels)]] != labels or keys not in (
+        [],
+        ["ranks"],
+        ["frozen"],
+        ["ranks", "frozen"],
+    ):
+        return None
+    if any(len(row) != len(labels) + 1 or not numeric(list(set(row[1:]))) for row in rows):
+        return None
+    values = [wholes(row[1:], f"line {line}", halves=True) for line, row in enumerate(rows, 2)]
+    fields = dict(zip(keys, values[len(labels) :], strict=True))
+    if "frozen" in fields:
+        fields["frozen"] = frozen_mask(fields["frozen"], len(labels), None, None)
+    return fields | {"matrix": values[: len(labels)], "labels": list(map(read_label, labels))}
 
 
 def _write_label(label: Hashable) -> str:

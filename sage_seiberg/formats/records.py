@@ -30,7 +30,7 @@ _SPELLINGS = {
     "labels": "labels nodes vertices nodelabels nodenames vertexlabels",
     "name": "name id title",
     "size": "n size nnodes numnodes numberofnodes numvertices",
-    "note": "comment comments description note notes source reference author date",
+    "note": "comment comments description note notes remark remarks source reference author date",
 }
 _KEYS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
@@ -163,8 +163,11 @@ def _from_edges(parts: dict[str, Any]) -> dict[str, Any]:
     for end in ends - index.keys():
         raise ValueError(f"an arrow ends at {end!r}, which is not among the nodes")
     rows = np.zeros((len(index), len(index)), object)
-    for tail, head, *count in edges:
-        arrows = whole(count[0], "the number of arrows", halves=True) if count and count != [None] else 1
+    for tail, head, *marks in edges:
+        count = marks[0] if marks and marks != [None] else 1
+        if isinstance(count, list) and len(count) == 2 and sum(wholes(count, "an arrow")) == 0:
+            count = count[0]  # as a ClusterQuiver labels it
+        arrows = whole(count, f"the number of arrows from {tail!r} to {head!r}", halves=True)
         if arrows < 0:
             raise ValueError(f"there cannot be {arrows} arrows from {tail!r} to {head!r}")
         rows[index[plain_label(tail)], index[plain_label(head)]] += arrows

@@ -128,6 +128,8 @@ def _unflattened(rows: list[Any]) -> list[Entry] | None:
 
 
 def _in_matrix(rows: list[Any]) -> list[Entry]:
+    if all(style_of(row) == "tuple" and len(row) == 3 and isinstance(row[2], list | None) for row in rows):
+        return [from_fields({"edges": rows})]  # as Sage prints the edges of a graph
     if all(style_of(row) == "tuple" and len(row) == 2 and row[0] != row[1] for row in rows) and all(
         type(x) is not int or x >= 0 for row in rows for x in row
     ):
@@ -161,7 +163,8 @@ def quivers_in(value: Any) -> list[Entry]:
         fields = dict(zip(roles, value, strict=True))
         if isinstance(fields.get("name", ""), str):
             return [from_fields(fields)]
-    if not (isinstance(value[0], dict) or _holds_quivers(value[0])):
+    is_edge = style_of(value[0]) == "tuple" and all(type(end) is int for end in value[0][:2])
+    if is_edge or not (isinstance(value[0], dict) or _holds_quivers(value[0])):
         return _in_matrix(value)
     entries = []
     for number, item in enumerate(value, 1):
@@ -174,7 +177,7 @@ def quivers_in(value: Any) -> list[Entry]:
 
 def frozen_mask(values: list[Any], size: int, labels: Sequence[Any] | None, first: int | None) -> list[bool]:
     """Read the frozen nodes of a table or program, where ``first`` is the first position if that is known."""
-    texts = [re.sub(r"^([01])[.,]0*$", r"\1", str(value)) for value in values]
+    texts = [re.sub(r"^([01])([.,]0*)?([eE]\+0+)?$", r"\1", str(value)) for value in values]
     flags = [_FLAGS.get(text.lower()) for text in texts]
     if len(flags) == size and None not in flags and (first is None or sorted(texts) != ["0", "1"]):
         return list(map(bool, flags))

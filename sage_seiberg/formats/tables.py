@@ -10,15 +10,22 @@ from typing import Any, NamedTuple
 
 from sage_seiberg.core.matrices import MAX_NODES
 from sage_seiberg.formats.functions import Items
-from sage_seiberg.formats.grids import CORNER, Row, keyword, numeric, read_edges, read_grid
-from sage_seiberg.formats.grids import read_label as read_label
+from sage_seiberg.formats.grids import (
+    CORNER,
+    Row,
+    edge_columns,
+    keyword,
+    numeric,
+    read_edges,
+    read_grid,
+    read_label,
+)
 from sage_seiberg.formats.numerals import NUMBER, check_width
 from sage_seiberg.formats.statements import Statement, attribute_of
 
 _RULE = re.compile(r"(?=[-=\s|+:]*$).*[-=]{2}")
 _ATTRIBUTE = re.compile(r'[\s,;|"]*([^\W\d][\w ]*?)\s*[:=]"?(.*)')
 _HEADING = re.compile(r"([^\W\d][\w .]*?)\s*(:?=|:|<-)")
-_EDGE_HEADERS = [["source", "target"], ["from", "to"], ["tail", "head"], ["src", "dst"]]
 _MORE_COLUMNS = re.compile(
     r"\s*(?:Columns? ([0-9]+)(?: (?:through|to|and) [0-9]+)?:?|\[,([0-9]+)\](?:\s*\[,[0-9]+\])*)\s*$"
 )
@@ -32,6 +39,7 @@ _NOT_A_TITLE = re.compile(
     |transpos|negat|revers|minus|multipl[yi](?!cit)|scale|factor|\btimes\b""",
     re.VERBOSE,
 )
+_DELIMITERS = ";\t,| "
 _SAMPLE = 4  # lines from which the separator is told
 _MARGIN = 3  # columns beside a matrix: labels, ranks and frozen flags
 
@@ -69,8 +77,16 @@ def _delimiter(lines: list[Line]) -> str:
         text for text in texts if re.search("[0-9]", text) and not re.match(r"(?i)\W*(rank|frozen)", text)
     )
     sample = [text[: 1 << 12] for text in islice(rows, _SAMPLE)]
+    for delimiter in _DELIMITERS:  # so that "Node 1" between tabs stays one label
+        split = [[cell for cell in _cells(text, delimiter) if cell] for text in sample[:2]]
+        if split and all(
+            cells[1:] and numeric(cells[1:]) and not re.match(r"\S*[0-9]\s", cells[0]) for cells in split
+        ):
+            return delimiter
+    last = [line.text or "" for line in lines[-_SAMPLE:]]
     return max(
-        ";\t,| ", key=lambda d: (sum(_count(_cells(text, d)) for text in sample), d in (lines[-1].text or ""))
+        _DELIMITERS,
+        key=lambda d: (sum(_count(_cells(text, d)) for text in sample), sum(d in text for text in last)),
     )
 
 
@@ -109,10 +125,13 @@ def _attribute(line: Line, cells: list[str], delimiter: str) -> Statement | None
     return Statement(line.number, name, values if key == "ranks" else list(map(read_label, values)))
 
 
-def _is_data(cells: list[str], above: Row | None) -> bool:
+def _is_data(cells: list[str], above: Row | None, header: Row | None) -> bool:
     """Whether a row belongs to a matrix, even with a slip in it, rather than to a title or header."""
     numbers = _count(cells)
     if numbers == len(cells) or (above and numbers and len(cells) == len(above.cells)):
+        return True
+    names = {cell.casefold() for cell in header.cells if cell and not numeric([cell])} if header else set()
+    if numbers and any(cell.casefold() in names for cell in cells):
         return True
     if any(map(keyword, cells[-2:])) or (cells[0].lower() in ("", CORNER) and not above):
         return False
@@ -133,7 +152,7 @@ class _Table:
         self.scale = 1
         rows = self._without_indent(list(self._split(lines)))
         for index, row in enumerate(rows):
-            if [cell.lower() for cell in row.cells if cell][:2] in _EDGE_HEADERS:
+            if edge_columns(row) and len(rows) > index + 1 and self._lists_arrows(row, rows[index + 1]):
                 self._close()
                 self._add_edges(row, rows[index + 1 :])
                 break
@@ -154,7 +173,9 @@ class _Table:
                 else False
             ):
                 raise ValueError(f"line {line.number}: the matrix was printed with entries left out")
-            text = re.sub(r"^\s*\[[0-9]+,\]", "", text).replace("⋅", "0")
+            text = re.sub(r"^\s*\[[0-9]+,\]", "", text)  # R's row numbers
+            if "⋅" in text:
+                text = re.sub(r"(?<!\S)⋅(?!\S)", "0", text)  # Julia's sparse zeros
             if "#" in text or "%" in text:
                 text = re.sub(r"(?<=[0-9;])\s+[#%] .*", "", text)
             cells = _cells(text, " " if line.bracketed else self.delimiter)
@@ -194,7 +215,7 @@ class _Table:
             row, attribute
         ):
             self.statements.append(attribute)
-        elif _is_data(row.cells, self.rows[-1] if self.rows and not row.gap else None):
+        elif _is_data(row.cells, self.rows[-1] if self.rows and not row.gap else None, self._header(row)):
             if row.gap and self.rows and self.words and attribute_of(self._name(self.words[-1])):
                 self._close()
             self.rows.append(row)
@@ -202,11 +223,21 @@ class _Table:
             self._close()
             self.words.append(row)
 
+    def _header(self, row: Row) -> Row | None:
+        """The line that may be the header over this row."""
+        is_header = self.words and len(self.words[-1].cells) >= len(row.cells) and self.delimiter != " "
+        return self.words[-1] if is_header else None
+
     def _is_attribute(self, row: Row, attribute: Statement) -> bool:
         """Without a colon, words after ``rank`` may be a header. ``N: 0 1`` is a row with its label."""
         if attribute_of(attribute.name) not in ("ranks", "frozen"):
             return _count(row.cells) < 2 or attribute_of(attribute.name) == "labels"
         return bool(_ATTRIBUTE.match(self.lines[row.line].text or "")) or numeric([str(attribute.value[0])])
+
+    def _lists_arrows(self, header: Row, below: Row) -> bool:
+        """Nodes may be called "source" and "target" too, and a title may say "from A to B"."""
+        is_title = self.delimiter == " " and len(header.cells) > 3
+        return not is_title and below.cells[0] not in header.cells
 
     def _add_edges(self, header: Row, rows: list[Row]) -> None:
         edges = []

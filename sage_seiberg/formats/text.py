@@ -8,11 +8,12 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from sage_seiberg.formats.grids import read_label, read_written
 from sage_seiberg.formats.nested import NotJson, parse_json
 from sage_seiberg.formats.numerals import check_width
 from sage_seiberg.formats.records import MATRICES, Entry, UnknownKey, key_of
 from sage_seiberg.formats.statements import Statement, assemble, attribute_of, quivers_in
-from sage_seiberg.formats.tables import Line, read_label, read_tables
+from sage_seiberg.formats.tables import Line, read_tables
 
 _PROMPT = re.compile(r"\s*(sage:|\.\.\.\.:|>>>?|julia>|gap>|(In|Out) ?\[[0-9]+\](//\w+Form)?(:=|:|=))")
 _IDLE = re.compile(  # lines that cannot bear on a quiver
@@ -32,6 +33,7 @@ _BRACKETED_ROW = re.compile(r"\s*(?:- )?(?:\[([-+−0-9\s.,/|e]+)\]|\(([-+−0-9
 _R_MARGIN = re.compile(r"\s*\[([0-9]+,|,[0-9]+)\]")
 _CODE = re.compile(r'[\[({=$]|<\||<-|\\[a-z]|/\*|"""')
 _SURELY_CODE = re.compile(r"\s*([\w .]+(:=|=|<-)\s*)?[-+\s]*([\[{$\\]|<\|)|.*(\[\s*\[|\{\s*\{)")
+_ENDS_IN_NUMBERS = re.compile(r"([,;|\s]+[-+.0-9e]*[0-9]){2}[,;|\s]*$")
 _NAME_ALONE = re.compile(r"\s*[^\W\d][\w .]*(:?=|:|<-)\s*$")
 _PIECE = re.compile(
     r"""(?=["'\#%/(\[{<)\]}|\\\n.])(?:
@@ -44,7 +46,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _FIRST_ROW = re.compile(r"[\[{]\s*[\[{]([^\[\]{}\"';]{1025,})[\]}]")
-_MATRIX_IN_CELL = re.compile(r'(?m)(?:^|([,;\t]))"\s*(?:array\()?[\[{][-\s0-9\[{]|(\t)[\[{]{2}')
+_MATRIX_IN_CELL = re.compile(r'(?m)(?:^|([,;\t]))"\s*(?:array\()?[\[{][-\s0-9\[{]|([\t;])[\[{]{2}')
 
 
 def _end_of_comment(text: str, start: int) -> int:
@@ -134,6 +136,9 @@ class _Reader:
         if _R_MARGIN.match(line) or not _CODE.search(line.partition(" #")[0]):
             return False
         name, equals, values = line.partition("=")
+        is_closed = sum(map(line.count, "([{")) == sum(map(line.count, ")]}"))
+        if not equals and is_closed and _ENDS_IN_NUMBERS.search(line[-80:]):
+            return False  # a row whose label has brackets, such as SU(2)
         return not (
             equals and attribute_of(name) in ("ranks", "frozen") and re.fullmatch(r"[0-9\s,;]+", values)
         )
@@ -181,7 +186,7 @@ def _read_cells(text: str, delimiter: str) -> list[Entry]:
     reader, entries = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), []
     header: list[str] = []
     for cells in ([cell.strip() for cell in row] for row in reader):
-        if not any(cells) or _COMMENT.match(cells[0]):
+        if not any(cells) or _COMMENT.match(cells[0]) or _IDLE.match(delimiter.join(cells)):
             continue
         try:
             if not any(_CODE.match(cell.removeprefix("array")) for cell in cells):
@@ -209,6 +214,8 @@ def _read_cells(text: str, delimiter: str) -> list[Entry]:
 
 def read_text(text: str) -> list[Entry]:
     """Read the quivers in JSON, in any bracketed notation, or in tables."""
+    if fields := read_written(text):
+        return quivers_in(fields)
     if row := _FIRST_ROW.search(text, 0, 1 << 20):
         check_width(len(row[1].replace(",", " ").split()), text.count(row[0][-1]) - 1)
     if text.lstrip()[0] in "[{":
@@ -222,9 +229,9 @@ def read_text(text: str) -> list[Entry]:
                 raise ValueError(f"line {text.count(chr(10), 0, place) + 1}: {error}") from None
             raise
     elif (cell := _MATRIX_IN_CELL.search(text, 0, 1 << 16)) and not re.search(
-        r"[\[{=]", text[: cell.start()]
+        r"[\[{]|(?<!sep)=", text[: cell.start()]
     ):
         before = text[text.rfind("\n", 0, cell.start()) + 1 : cell.start()]
-        if not cell[2] or before.strip():
+        if not cell[2] or (before.strip() and ":" not in before):
             return _read_cells(text, cell[1] or cell[2] or max(",;\t", key=text.partition("\n")[0].count))
     return _Reader(text).entries()
