@@ -35,8 +35,9 @@ def limit(value: Any, what: str) -> int | None:
 
 def integer_or_half(value: Any, what: str) -> int | Fraction | float:
     """Like :func:`integer`, but half an odd integer passes too."""
-    if isinstance(value, numbers.Real) and abs(value) < 2**52 and value != int(value):
-        twice: Any = 2 * value
+    real = isinstance(value, numbers.Real)
+    if real and abs(value) < 2**52 and value != int(value):
+        twice = 2 * value
         if twice == int(twice):
             return Fraction(int(twice), 2) if isinstance(value, numbers.Rational) else float(value)
     return integer(value, what)

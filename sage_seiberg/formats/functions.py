@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from sage_seiberg.core.matrices import check_size
@@ -186,10 +187,10 @@ _FUNCTIONS = {
     **_by_names("list", _list),
     **_by_names("dict Dict Association", _dictionary),
     **_by_names("DiGraph MultiDiGraph", _graph),
-    **_by_names("ClusterQuiver ClusterSeed", lambda *given: _quiver(*given, sages=True)),
+    **_by_names("ClusterQuiver ClusterSeed", partial(_quiver, sages=True)),
     **_by_names(" ".join(TRANSPOSES), lambda *given: transposed(_same(*given))),
     **_by_names(".reshape ArrayReshape", _reshaped),
-    "SeibergQuiver": lambda *given: _quiver(*given, sages=False),
+    "SeibergQuiver": partial(_quiver, sages=False),
     "Graph": _rules_graph,
     "SparseArray": _sparse_array,
     "structure": _structure,

@@ -93,14 +93,14 @@ def _without_size(rows: list[Row]) -> list[Row]:
 
 
 def _entries(rows: list[Row], columns: list[int], scale: int) -> list[list[Any]]:
-    texts = [[row.cells[column] for column in columns] for row in rows]
+    texts: list[list[Any]] = [[row.cells[column] for column in columns] for row in rows]
     if any(re.fullmatch(r"-?0[.,]000", row[0]) for row in texts if row):  # then 3.000 is no thousand
         texts = [list(map(Real, row)) for row in texts]
     if scale != 1:
         texts = [
             [scale * rational(x, f"line {row.line}") for x in cells]
             for row, cells in zip(rows, texts, strict=True)
-        ]  # type: ignore[misc]
+        ]
     return [wholes(cells, f"line {row.line}", halves=True) for row, cells in zip(rows, texts, strict=True)]
 
 

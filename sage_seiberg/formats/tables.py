@@ -277,9 +277,9 @@ class _Table:
             titles = words[:-1] if has_header or is_heading else words
             self._pass_over(titles)
             named = words[-1:] if is_heading else titles[-1:]
-            name = self._name(named[0]) if named else None
+            title = self._name(named[0]) if named else None
             value: Any = fields["matrix"] if len(fields) == 1 else fields
-            self.statements.append(Statement(block[0].line, None if attribute_of(name) else name, value))
+            self.statements.append(Statement(block[0].line, None if attribute_of(title) else title, value))
             words = []
 
     def _pass_over(self, rows: list[Row]) -> None:

@@ -94,7 +94,7 @@ class _Reader:
         self.comments: list[Line] = []
         self.program: Any = None
         plain: list[Line] = []
-        number = place = 0
+        number, place, after_code = 0, 0, False
         while number < len(self.lines):
             line, end = self.lines[number], place + len(self.lines[number]) + 1
             number += 1
@@ -107,13 +107,14 @@ class _Reader:
                     if self._is_code(number - 1):
                         end = self._run(place, number)
                         plain.append(Line(number, None))
+                        after_code = True
                     else:
                         plain.append(Line(number, line))
                 except ValueError as error:
                     if _SURELY_CODE.match(line):
                         raise
                     # It may yet be a title, or a header whose labels have brackets.
-                    plain.append(Line(number, line, str(error), after_code=bool(self.program.statements)))
+                    plain.append(Line(number, line, str(error), after_code=after_code))
             number += self.text.count("\n", place, end) - 1
             place = end
         self.statements += read_tables(plain) + (self.program.statements if self.program else [])
@@ -183,7 +184,8 @@ def _cell(text: str) -> Any:
 def _read_cells(text: str, delimiter: str) -> list[Entry]:
     """Read a table with a quiver in each row, whose header names the parts."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader, entries = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), []
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    entries: list[Entry] = []
     header: list[str] = []
     for cells in ([cell.strip() for cell in row] for row in reader):
         if not any(cells) or _COMMENT.match(cells[0]) or _IDLE.match(delimiter.join(cells)):
