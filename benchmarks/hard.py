@@ -4,40 +4,11 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from pair_sets import Pair, fresh, from_cases, header, row, solved, timed
-
-from sage_seiberg import SeibergQuiver
-from sage_seiberg.core.theory import Theory
-from sage_seiberg.search.ball import Ball
-from sage_seiberg.search.budget import Budget
-from sage_seiberg.search.greedy import descend
+from pair_sets import fresh, from_cases, header, row, solved, timed, uphill
 
 # The guide saw neither these families nor these sizes.
 NEW_FAMILIES = ["D6*A4", "D7*A3", "E7*A3", "D4*D6", "L(5,13,4)", "L(7,17,9)", "affine D23", "affine A(11,17)"]
 NEW_SIZES = ["Gr(7,16)", "Gr(9,18)", "TR9", "TR10", "C3/Z6xZ8", "Y(24,9)", "T(12,17,20)", "D70"]
-
-
-def reaches_opposite(theory, cap):
-    """Decide by plain breadth-first search, through entries of at most ``cap``; None if that is too long."""
-    ball = Ball(theory)
-    ball.grow(100, Budget(3000), lambda states: ball.store.matrices(states).max((1, 2)) <= cap)
-    return ball.store.find(theory.opposite()) is not None or (False if ball.complete else None)
-
-
-def uphill(count):
-    """Return quivers with their opposites, joined only through entries over 7 times their own.
-
-    About one random quiver in several thousand is such, so each takes some seconds to find.
-    """
-    rng, pairs = np.random.default_rng(20270103), []
-    while len(pairs) < count:
-        b = np.triu(rng.integers(-7, 8, (4, 4)), 1)
-        theory = descend(Theory.from_exchange(b - b.T), Budget())[0]
-        largest = int(theory.matrix.max())
-        if reaches_opposite(theory, 7 * largest) is False and reaches_opposite(theory, 50 * largest):
-            quiver = SeibergQuiver.from_theory(theory)
-            pairs.append(Pair(quiver, quiver.opposite(), {}))
-    return pairs
 
 
 def compare(name, pairs, timeout, methods):

@@ -7,8 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sage_seiberg import SeibergQuiver, theories
+from sage_seiberg.catalogue.products import triangle_product
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import random_walk, scrambled
+from sage_seiberg.search.ball import Ball
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.greedy import descend
 
 
 class Pair(NamedTuple):
@@ -21,9 +25,7 @@ def seed_named(name):
     """Return a catalogue theory, or for "D5*A4" the triangle product of two."""
     if "*" not in name:
         return theories.named(name).theory
-    a, b = (seed_named(factor).arrows for factor in name.split("*"))
-    arrows = np.kron(a, np.eye(len(b), dtype=int)) + np.kron(np.eye(len(a), dtype=int), b) + np.kron(a.T, b.T)
-    return Theory.from_adjacency(arrows)
+    return triangle_product(*map(seed_named, name.split("*")))
 
 
 def fresh(names, count, steps, cap=None, seed=20270103):
@@ -35,6 +37,29 @@ def fresh(names, count, steps, cap=None, seed=20270103):
             source = random_walk(start, steps(start.size, rng), rng, cap)[0]
             target = scrambled(start, steps(start.size, rng), rng, cap)
             pairs.append(Pair(*map(SeibergQuiver.from_theory, (source, target)), {"seed": name}))
+    return pairs
+
+
+def reaches_opposite(theory, cap):
+    """Decide by plain breadth-first search, through entries of at most ``cap``; None if that is too long."""
+    ball = Ball(theory)
+    ball.grow(100, Budget(3000), lambda states: ball.store.matrices(states).max((1, 2)) <= cap)
+    return ball.store.find(theory.opposite()) is not None or (False if ball.complete else None)
+
+
+def uphill(count, seed=20270103):
+    """Return quivers with their opposites, joined only through entries over 7 times their own.
+
+    About one random quiver in several thousand is such, so each takes some seconds to find.
+    """
+    rng, pairs = np.random.default_rng(seed), []
+    while len(pairs) < count:
+        b = np.triu(rng.integers(-7, 8, (4, 4)), 1)
+        theory = descend(Theory.from_exchange(b - b.T), Budget())[0]
+        largest = int(theory.matrix.max())
+        if reaches_opposite(theory, 7 * largest) is False and reaches_opposite(theory, 50 * largest):
+            quiver = SeibergQuiver.from_theory(theory)
+            pairs.append(Pair(quiver, quiver.opposite(), {}))
     return pairs
 
 

@@ -183,7 +183,7 @@ STAGES = (
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
     Stage("long descent", _at(0), _always, lambda a, share: a.fall(None)),
     Stage("routes", _at(0), _compiled(), lambda a, share: first(map(a.settle, a.bottoms))),
-    Stage("slow proofs", _at(4), _always, Proving(SLOWLY), kind="proof"),
+    Stage("slow proofs", _at(3), _always, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
     Stage("beam", _from(1), _compiled(TINY + 1), _beam, lambda size: 8 * size),

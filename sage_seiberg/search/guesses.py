@@ -15,7 +15,7 @@ from sage_seiberg.core.theory import ranks_in
 from sage_seiberg.search.anneal import anneal
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.sides import Means, Side, mixed
-from sage_seiberg.search.tropical import Twist, walk_down
+from sage_seiberg.search.tropical import TwistTape, walk_down
 
 _FIRST_POWERS, _POWERS, _WIDE_POWERS = (
     12,
@@ -39,11 +39,11 @@ class Looks(NamedTuple):
 
 
 def _both_ways(colours: np.ndarray) -> np.ndarray:
-    """Return a colour for each column of ``Twist.crossings``."""
+    """Return a colour for each column of ``TwistTape.crossings``."""
     return np.concatenate([colours, mixed(colours)])
 
 
-def _looks(side: Side, twist: Twist | None, widest: int) -> Looks:
+def _looks(side: Side, twist: TwistTape | None, widest: int) -> Looks:
     size = len(side.nodes)
     hashes = mixed(mixed(ranks_in(side.trail.theory.matrix)[side.nodes]) + mixed(side.quiver.weights))
     if not twist:
@@ -75,7 +75,7 @@ def _neighbourhoods(side: Side) -> np.ndarray:
     return np.array(hashes[1:])[:, side.nodes]
 
 
-def _anchored(side: Side, node: int, look: np.ndarray, twist: Twist | None) -> Side:
+def _anchored(side: Side, node: int, look: np.ndarray, twist: TwistTape | None) -> Side:
     """Fix a free node. Its images under the map become points, since those always open."""
     row = 1.0 * (np.arange(len(side.nodes)) == node)[:, None]
     points = [row[:, :0]]

@@ -19,6 +19,7 @@ from sage_seiberg.search.budget import Budget
 _DENOMINATOR_LIMIT = 2.0**48  # floats hold such integers exactly
 _LONGEST_ERASED = 3000
 _EFFORT = 8  # tries at each stretch
+_SHORT, _MOST_NEED = 4, 5  # moves a node; the factor by which a longer word may raise the effort
 _CHEAP = 40  # nodes; above this, the effort falls with the square of the size
 
 
@@ -176,10 +177,12 @@ def shorten(
         except ForbiddenMove:
             same = False
         return shorter if same else best.tolist()
-    rng, thorough = np.random.default_rng(budget.seed), effort > 0
-    effort = min(effort, effort * _CHEAP**2 // theory.size**2)
+    rng, most = np.random.default_rng(budget.seed), effort
     while len(best) > 2 and not budget.late:
         before, window = len(best), 4 * theory.size
+        # A large quiver gets the full effort only for a word that is still long.
+        need = max(1, len(best) / (_SHORT * theory.size)) ** 2
+        effort = min(most, int(most * min(need, _MOST_NEED) * _CHEAP**2 / theory.size**2))
         while window < len(best):
             best = _through_seeds(theory, best, window, 1, budget, rng)
             window *= 4
@@ -189,7 +192,7 @@ def shorten(
                 best = _through_seeds(theory, best, window, effort, budget, rng)
         if len(best) <= 64 * theory.size:
             best = _through_seeds(theory, best, len(best), 1 + effort, budget, rng)
-        if len(best) > (0.97 if effort == _EFFORT else 0.9 if thorough else 0.5) * before:
+        if len(best) > (0.97 if effort == _EFFORT else 0.9 if most else 0.5) * before:
             break
     shortened: list[int] = best.tolist()
     return shortened

@@ -14,7 +14,7 @@ from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory, ranks_in
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.reddening import reddening
 from sage_seiberg.search.trails import Trail
-from sage_seiberg.search.tropical import Tape, Twist
+from sage_seiberg.search.tropical import Tape, TwistTape
 
 _EXACT = 2.0**40  # a larger number of crossings may have been rounded
 _ONE = np.uint64(1)
@@ -58,7 +58,7 @@ class Side:
         self.trail, self.free, self.colours, self.points = trail, free, colours, points
         self.before, self.word = before, word or []
         self.nodes = np.flatnonzero(free)
-        self._twist: Twist | None = None
+        self._twist: TwistTape | None = None
         self._rounds = 0  # that the search for a reddening sequence has had
 
     @classmethod
@@ -115,25 +115,25 @@ class Side:
                 found.append((side, word))
         return found
 
-    def _twist_after(self, word: list[int], nodes: np.ndarray) -> Twist | None:
+    def _twist_after(self, word: list[int], nodes: np.ndarray) -> TwistTape | None:
         assert self._twist
         return self._twist.moved(self.nodes.searchsorted(word).tolist(), self.nodes.searchsorted(nodes))
 
-    def twist(self, means: Means) -> Twist | None:
+    def twist(self, means: Means) -> TwistTape | None:
         """Return the Donaldson-Thomas map of the free nodes: from an earlier one, or else by a search."""
         if self._twist is None and self._rounds < means.rounds:
             self._rounds = means.rounds
             for side, word in self._history()[:1]:
                 self._twist = side._twist_after(word, self.nodes)
             if self._twist is None and (found := reddening(self.quiver, means.budget, means.rounds)):
-                self._twist = Twist.of(self.quiver, Tape(self.quiver, np.array(found.word)))
+                self._twist = TwistTape.of(self.quiver, Tape(self.quiver, np.array(found.word)))
         return self._twist
 
     def inherit(self, other: Side, word: list[int]) -> None:
         """Take the twist of a side from which ``word`` leads here."""
         self._twist = other._twist_after(word, self.nodes)
 
-    def earlier_twist(self, nodes: int) -> tuple[np.ndarray, Twist | None]:
+    def earlier_twist(self, nodes: int) -> tuple[np.ndarray, TwistTape | None]:
         """Return the nodes and the twist, in this seed, of the earlier side that had so many free nodes."""
         for side, word in self._history():
             if len(side.nodes) == nodes:

@@ -151,21 +151,21 @@ class Tape:
         _play(self.steps, self.arrows, turn, linear, rows, _NO_F if fs is None else fs)
 
 
-class Twist:
+class TwistTape:
     """The Donaldson-Thomas map of a quiver, from the tape of a reddening word."""
 
     def __init__(self, quiver: Theory, tape: Tape, order: np.ndarray) -> None:
         self.quiver, self.tape, self.order = quiver, tape, order
 
     @classmethod
-    def of(cls, quiver: Theory, tape: Tape) -> Twist | None:
+    def of(cls, quiver: Theory, tape: Tape) -> TwistTape | None:
         # The node that ends with c-vector -e_i takes the place of node i.
         order = (-tape.marks[:, 0]).argsort()[tape.first.argsort().argsort()]
         return (
             cls(quiver, tape, order) if tape.whole and (tape.marks[order, 0] == -tape.first).all() else None
         )
 
-    def moved(self, word: list[int], nodes: np.ndarray) -> Twist | None:
+    def moved(self, word: list[int], nodes: np.ndarray) -> TwistTape | None:
         """Return the map of the subquiver on ``nodes``, after ``word``.
 
         It is the old one conjugated (Keller), without the moves whose c-vectors leave the subquiver (Muller).
@@ -177,9 +177,9 @@ class Twist:
         if not tape.whole:
             return None
         if len(nodes) == quiver.size:
-            return Twist.of(quiver, tape)
+            return TwistTape.of(quiver, tape)
         part = quiver.permuted(nodes)
-        return Twist.of(
+        return TwistTape.of(
             part, Tape(part, tape.steps[tape.steps[:, _OUTSIDE] == 0, _MARK], by_mark=tape.first[nodes])
         )
 
