@@ -1,4 +1,4 @@
-"""Hold each stage of auto to account: what do the pairs that it wins cost without it, and what does it cost the rest?"""
+"""Hold each stage of auto to account: what its wins cost without it, and what it costs the other pairs."""
 
 import argparse
 import time

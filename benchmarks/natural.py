@@ -98,5 +98,5 @@ if __name__ == "__main__":
         results, seconds = timed(from_cases(arguments.shared, False), timeout=TIMEOUT)
         proved = sum(result.status == "not_dual" for result in results)
         print(
-            f"\nNot dual: {proved} of {len(results)} proved; median {np.median(seconds):.3f} s, slowest {seconds.max():.2f} s."
+            f"\nNot dual: {proved} of {len(results)}, in {np.median(seconds):.3f} s (median) to {seconds.max():.2f} s."
         )

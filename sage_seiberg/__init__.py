@@ -45,6 +45,12 @@ _SAGE_FACING = {
     "classify": "face.classification",
     "Classification": "face.classification",
     "MinimalPhases": "face.minimal_phases",
+    "Superpotential": "face.superpotentials",
+    "ToricDiagram": "face.toric",
+    "ToricPhases": "face.toric",
+    "Cascade": "face.cascades",
+    "BraneIdentification": "face.geometries",
+    "TooMuchWork": "core.potential",
     "Identification": "face.mutation_types",
     "UnnamedMutationType": "face.mutation_types",
 }

@@ -13,9 +13,9 @@ from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import random_walk, scrambled
 from sage_seiberg.methods.solve import solve
+from sage_seiberg.networks.guide.advice import Guide
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
-from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.goals import GaveUp
 from sage_seiberg.search.routes import reorient, straighten
 from sage_seiberg.search.shorten import shorten
@@ -102,10 +102,9 @@ assert not {"torch", "sage"} & sys.modules.keys()
 
 def test_the_guide_ignores_labels():
     from sage_seiberg.core.store import Store
-    from sage_seiberg.networks.guide.advice import Guide
 
     theory, order = pair("Gr(4,10)")[0], np.random.default_rng(3).permutation(15)
-    ours, theirs = (Guide().score(Store([t]), np.array([0]), 0)[0] for t in (theory, theory.permuted(order)))
+    ours, theirs = (Guide().advice(Store([t]), np.array([0]))[1][0] for t in (theory, theory.permuted(order)))
     assert ours[order] == pytest.approx(theirs, abs=1e-3)
 
 
@@ -126,14 +125,14 @@ def test_a_swarm_joins_both_sides_by_a_word_that_replays(kind):
     source = random_walk(seed, 0 if kind == "anomalous" else 80, rng, cap=3)[0]
     target = random_walk(seed, 3 if kind == "anomalous" else 80, rng, cap=3)[0]
     campaign = Campaign(source, target, Budget(timeout=None), labelled)
-    word = Swarm(campaign, Energy(1, 0, 0).advice, patience=3).run(walkers=4, strides=3000).word
+    word = Swarm(campaign, Guide().advice, patience=3).run(walkers=4, strides=3000).word
     assert source.dualize(word).key(labelled) == target.key(labelled)
 
 
 def test_a_full_swarm_starts_again(monkeypatch):
     monkeypatch.setattr("sage_seiberg.search.budget.MAX_BYTES", 1 << 22)
     campaign = Campaign(pair("A12")[0], pair("D12")[0], Budget(timeout=None), False)
-    swarm = Swarm(campaign, Energy(1, 0, 0).advice, patience=3)
+    swarm = Swarm(campaign, Guide().advice, patience=3)
     assert swarm.run(walkers=4, strides=10**6) == GaveUp()
     assert (len(swarm.store), campaign.budget.spent) == (2, False)
 

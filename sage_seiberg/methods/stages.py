@@ -16,6 +16,7 @@ from sage_seiberg.search.campaign import DOWNHILL, LOWEST_FIRST, Campaign
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.goals import End, GaveUp, first
 from sage_seiberg.search.routes import rename
+from sage_seiberg.search.swarm import Swarm
 from sage_seiberg.search.trails import Trail, joined
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, commuting moves drown them
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
-BATH = Energy(1.5, -0.04, 0.0)  # it likes triangles, so that the walkers of a lattice gather on few quivers
+WALKERS, STRIDES, PATIENCE = 4, 20, 10  # on each side at most; for each walker; without a new low
 LAST_DOUBLING = 20
 
 
@@ -34,6 +35,7 @@ class Attempt(Campaign):
     def __init__(self, question: Question, method: Any, stream: int = 0) -> None:
         super().__init__(question.source, question.target, question.budget, question.labelled, stream)
         self.question, self.method, self.round = question, method, 0
+        self.swarm: Swarm | None = None
         self.dives: Iterator[End] | None = None
 
 
@@ -75,7 +77,7 @@ def _downhill(attempt: Attempt, share: int) -> End:
 
 
 def _big_search(attempt: Attempt, share: int) -> End:
-    return attempt.best_first(DOWNHILL, share, lazy=False) or attempt.fall(10 * share)
+    return attempt.best_first(DOWNHILL, share, lazy=False) or attempt.fall()
 
 
 def _annealing(attempt: Attempt, share: int) -> End:
@@ -88,25 +90,11 @@ def _beam(attempt: Attempt, share: int) -> End:
     return attempt.beam(BEAM_ENERGIES[attempt.round % 2], share // attempt.size, attempt.size // 3 + 4)
 
 
-def _heat_bath(attempt: Attempt, share: int) -> End:
-    walkers = min(32, 1 + (1 << 16) // attempt.size**2)
-    return attempt.swarm(BATH.advice, patience=40).run(walkers, share // 32)
-
-
-def _guide(attempt: Attempt) -> Any:
+def _guided(attempt: Attempt, share: int) -> End:
     from sage_seiberg.networks.guide.advice import Guide
 
-    return Guide(attempt.method.checkpoint)
-
-
-def _guided_swarm(attempt: Attempt, share: int) -> End:
-    return attempt.swarm(_guide(attempt).advice, patience=10).run(
-        min(share // 20, 4), max(share, 3 * attempt.size)
-    )
-
-
-def _guided_beam(attempt: Attempt, share: int) -> End:
-    return attempt.beam(_guide(attempt).score, share // attempt.size, attempt.size // 2 + 2)
+    attempt.swarm = attempt.swarm or Swarm(attempt, Guide(attempt.method.checkpoint).advice, PATIENCE)
+    return attempt.swarm.run(min(share // STRIDES, WALKERS), max(share, 3 * attempt.size))
 
 
 def _anchors(attempt: Attempt, share: int) -> End:
@@ -177,23 +165,19 @@ STAGES = (
     Stage("nearby", _at(0), _compiled(), lambda a, share: a.best_first(NEARBY, share), _nearby, direct=True),
     Stage("big integers", _at(0), lambda a: a.large, Attempt.shrink, lambda size: 2000),
     Stage("nearby, lower down", _at(0), lambda a: a.moved and not a.large, _downhill, _nearby),
-    Stage("steepest descent", _at(0), _always, Attempt.fall, lambda size: 20_000),
     Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
-    Stage("long descent", _at(0), _always, lambda a, share: a.fall(None)),
-    Stage("routes", _at(0), _compiled(), lambda a, share: first(map(a.settle, a.bottoms))),
+    Stage("steepest descent", _at(0), _always, lambda a, share: a.fall()),
     Stage("slow proofs", _at(3), _always, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
     Stage("beam", _from(1), _compiled(TINY + 1), _beam, lambda size: 8 * size),
     Stage("annealing", _from(1), _compiled(TINY + 1), _annealing, lambda size: 300 * size),
     Stage("anchors", _from(1), _anchorable, _anchors, lambda size: 12 * size**2),
-    Stage("guided swarm", _from(2), _compiled(WIDE), _guided_swarm, lambda size: 80, "guide"),
-    Stage("guided beam", _from(4), _compiled(WIDE), _guided_beam, lambda size: 4 * size, "guide"),
+    Stage("guide", _from(2), _compiled(WIDE), _guided, lambda size: 80, "guide"),
     Stage("lowest first", _from(1), _compiled(), lambda a, share: a.best_first(LOWEST_FIRST, share), _lowest),
     Stage("from the roots", _from(1), _compiled(), _from_the_roots, lambda size: _lowest(size) // 8),
-    Stage("heat bath", _from(3), _compiled(10), _heat_bath, lambda size: 1024),
 )
 # fmt: on
 

@@ -16,7 +16,6 @@ from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.goals import End, Found, GaveUp, first
 from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.routes import reorient, straighten, underlying_graph
-from sage_seiberg.search.swarm import Advice, Swarm
 from sage_seiberg.search.trails import Trail, joined
 
 DOWNHILL: Costs = (1.0, 10.0, 100.0, 0.0)
@@ -36,7 +35,6 @@ class Campaign:
         self.trails = [Trail(source, 0), Trail(target, 1)]  # the tidiest so far
         self.bottoms = list(self.trails)  # where steepest descent first stopped
         self._lows: tuple[dict[Hashable, dict[Hashable, Trail]], ...] = ({}, {})  # by graph, then by key
-        self._swarms: dict[Advice, Swarm] = {}
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -85,10 +83,10 @@ class Campaign:
             self.trails[side] = self.trails[side].then(word, theory)
         return self._join([])
 
-    def fall(self, states: int | None = None) -> End:
+    def fall(self) -> End:
         """Take both sides down to local minima."""
         for side, trail in enumerate(self.trails):
-            theory, word = descend(trail.theory, self.budget.portion(states), side == 1)
+            theory, word = descend(trail.theory, self.budget, side == 1)
             self.trails[side] = trail.then(word, theory)
         self.bottoms = list(self.trails)
         return self._join([])
@@ -137,9 +135,3 @@ class Campaign:
     def anneal(self, recipe: int, steps: int) -> End:
         cooled = (trail.cooled(recipe, steps, self.budget, self.rng, self.labelled) for trail in self.trails)
         return first(map(self.settle, cooled))
-
-    def swarm(self, advice: Advice, patience: int) -> Swarm:
-        """Return the swarm that follows this advice, as the last round left it."""
-        if advice not in self._swarms:
-            self._swarms[advice] = Swarm(self, advice, patience)
-        return self._swarms[advice]

@@ -16,7 +16,7 @@ from sage_seiberg.core.rule import dual_rank, may_overflow, neighbours, net_flow
 from sage_seiberg.core.store import SIDE, Store, unpack
 from sage_seiberg.core.theory import Theory, ranks_in
 
-_TABULATED, _COLDNESS = 256, 1.3
+_TABULATED = 256
 MESON, RANK, POWER = -1, -2, -3  # where the coefficients follow the powers in a table
 
 
@@ -33,23 +33,12 @@ class Energy:
             (abs(a - a.T) ** self.power).sum() / 2 + self.meson * a.sum(0) @ a.sum(1) + self.rank * ranks
         )
 
-    def changes(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the energy of each state, and the change that each of its moves would make, without building any."""
-        energies, changes = np.empty(len(states)), np.empty((len(states), store.size))
-        _score(store.words, store.rows, states, store.weights, store.inverse, table(self), energies, changes)
-        return energies, changes
-
     def __call__(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
-        """Return the energy after each move of each state: a score for the beam loop."""
-        energies, scores = self.changes(store, states)
-        scores += energies[:, None]
+        """Return the energy after each move of each state, without building any: a score for the beam loop."""
+        scores = np.empty((len(states), store.size))
+        _score(store.words, store.rows, states, store.weights, store.inverse, table(self), scores)
         store.forbid_undoing(states, scores)
         return scores
-
-    def advice(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the energies, and the log-odds of a heat bath for each move: advice for a swarm."""
-        energies, changes = self.changes(store, states)
-        return energies, -_COLDNESS * changes
 
 
 @cache
@@ -132,8 +121,7 @@ def _score(
     weights: np.ndarray,
     inverse: bool,
     terms: np.ndarray,
-    energies: np.ndarray,
-    changes: np.ndarray,
+    scores: np.ndarray,
 ) -> None:
     size = weights.shape[1]
     a, near = np.empty((size, size), np.int64), np.empty(size, np.int64)
@@ -141,6 +129,8 @@ def _score(
     for p in range(len(states)):
         unpack(words, rows, states[p], a)
         side = rows[states[p], SIDE]
-        energies[p] = measure(a, terms, degrees)
+        energy = measure(a, terms, degrees)
         for k in range(size):
-            changes[p, k] = change(a, weights[side], k, inverse and side == 1, terms, degrees, near, after)
+            scores[p, k] = energy + change(
+                a, weights[side], k, inverse and side == 1, terms, degrees, near, after
+            )

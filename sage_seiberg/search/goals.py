@@ -11,6 +11,8 @@ import numpy as np
 from sage_seiberg.core.store import Store
 from sage_seiberg.core.theory import Theory
 
+_ENTRIES = 1 << 21  # of the matrices that a goal may unpack at once
+
 
 class Found(NamedTuple):
     """``word`` leads from the root to the goal."""
@@ -58,11 +60,13 @@ def reaching(target: Theory, labelled: int) -> Goal:
 
 def seek(store: Store, steps: Iterable[object], goal: Goal | None) -> int | None:
     """Take ``steps``, which grow ``store``, until a state meets ``goal``; without one, until its two sides meet."""
-    tested = 0
+    tested, chunk = 0, 1 + _ENTRIES // store.size**2
     for _ in chain([None], steps):
         if store.meeting:
             return store.meeting[0]
         states, tested = np.arange(tested, len(store)), len(store)
-        if goal and len(states) and len(met := states[goal(store, states)]):
-            return int(met[0])
+        for start in range(0, len(states), chunk):
+            part = states[start : start + chunk]
+            if goal and len(met := part[goal(store, part)]):
+                return int(met[0])
     return None

@@ -7,18 +7,15 @@ they stall soon find a common one, where a beam would spend its width on the nei
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sage_seiberg.core.store import MOVE, PARENT, SIDE, Store
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.goals import End, first
 from sage_seiberg.search.trails import Trail, joined
-
-if TYPE_CHECKING:
-    from sage_seiberg.search.campaign import Campaign
 
 # For each of some states: its height, and each move's log-odds of leading down.
 Advice = Callable[[Store, np.ndarray], tuple[np.ndarray, np.ndarray]]

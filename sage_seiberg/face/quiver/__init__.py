@@ -16,17 +16,20 @@ from sage_seiberg.face.quiver.goals import Goals
 from sage_seiberg.face.quiver.green import Green
 from sage_seiberg.face.quiver.moves import Moves
 from sage_seiberg.face.quiver.naming import Naming
+from sage_seiberg.face.quiver.potentials import Potentials
 from sage_seiberg.face.quiver.searches import Searches
 
 __all__ = ["SeibergQuiver"]
 
 
-class SeibergQuiver(Moves, Searches, Classes, Naming, Framing, Goals, Green, Drawing):
+class SeibergQuiver(Moves, Searches, Classes, Naming, Potentials, Framing, Goals, Green, Drawing):
     r"""
     A quiver gauge theory: nodes, arrows and, optionally, a rank for each node.
 
     It is immutable and hashable, and has at most 512 nodes. Two quivers are equal when they have the same
     labels in the same order, the same arrows and the same ranks; see also :meth:`is_isomorphic`.
+    Where both have a superpotential (:meth:`from_superpotential`), a permutation and rescaling of the fields must
+    match those too.
 
     INPUT:
 
@@ -35,7 +38,7 @@ class SeibergQuiver(Moves, Searches, Classes, Naming, Framing, Goals, Green, Dra
       matrix of Sage, NumPy, SciPy or pandas, or as nested lists
 
     - ``ranks`` -- positive integers in the order of :meth:`vertices`, or a dictionary or pandas series of them
-      by label; without ranks, a duality is plain quiver mutation
+      by label; they may be linear in symbols. Without ranks, a duality is plain quiver mutation
 
     - ``frozen`` -- the labels of the flavour nodes, which are never dualized; or a boolean for each node
 

@@ -10,8 +10,6 @@ from sage_seiberg.core.store import SIDE, Store
 from sage_seiberg.networks import runtime
 from sage_seiberg.networks.checkpoints import Location
 
-_TRUST = 2.0  # moves of height that one unit of a move's log-odds is worth
-
 
 def marked(logs: np.ndarray, frozen: np.ndarray) -> np.ndarray:
     """Return a stack of matrices with -1 in place of the rank of each frozen node, which the guide never reads."""
@@ -31,10 +29,3 @@ class Guide:
             logs = marked(logs, store.weights[store.rows[states, SIDE]] == 0)
         heights, odds = network(logs)
         return heights, odds
-
-    def score(self, store: Store, states: np.ndarray, side: int) -> np.ndarray:
-        """Return the height that it expects after each move: a score for the beam loop."""
-        heights, odds = self.advice(store, states)
-        scores: np.ndarray = heights[:, None] + _TRUST * np.logaddexp(0, -odds)
-        store.forbid_undoing(states, scores)
-        return scores
