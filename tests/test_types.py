@@ -1,7 +1,7 @@
 """Mutation types and finiteness, against Sage's standard quivers and against enumerated classes."""
 
 import json
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pytest
@@ -59,6 +59,33 @@ def test_an_infinite_type_is_named_by_a_path(name):
     assert not kind.is_mutation_finite()
     assert quiver.is_mutation_finite() is False
     assert SeibergQuiver(kind).identify().name == quiver.identify().name == name
+
+
+def sage_names(most):
+    """Yield a name of each of Sage's irreducible types with up to ``most`` nodes, and some that it refuses."""
+    ranks = range(1, most + 1)
+    yield from ([letter, n] for letter in [*"ABCDEFGX", "BE", "CE", "DE"] for n in ranks)
+    yield from ([letter, n, 1] for letter in ["D", "BB", "CC", "BC", "BD", "CD"] for n in ranks)
+    yield from (list(kind) for kind in EXCEPTIONAL if kind.twist)
+    yield from (["TR", n] for n in ranks if n * (n + 1) <= 2 * most)
+    for p, q in combinations_with_replacement(ranks, 2):
+        yield from [["A", [p, q], 1], ["AE", [p, q]]] * (p + q <= most) + [["R2", [p, q]]] * (q < 7)
+        yield from [["GR", [p + 1, p + q + 2]]] * (p * q <= most)
+        yield from (["T", [p, q, r]] for r in range(q, most + 3 - p - q) if p > 1)
+
+
+def test_every_type_of_sage_s_comes_back_from_its_standard_quiver():
+    count = 0
+    for name in sage_names(40):
+        try:
+            kind = sage_type(
+                Type(name[0], tuple(name[1]) if isinstance(name[1], list) else name[1], *name[2:])
+            )
+        except ValueError:
+            continue
+        assert SeibergQuiver(name).mutation_type() is kind
+        count += 1
+    assert count > 3000
 
 
 def test_a_reducible_type_converts_both_ways():

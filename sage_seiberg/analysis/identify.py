@@ -1,13 +1,16 @@
 """Which catalogue theory or mutation type a theory is: list those of its size, filter them, find a path."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain
-from math import gcd, isqrt
 from typing import NamedTuple
 
+from flint import fmpz
+
+from sage_seiberg.analysis import candidates
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import named
+from sage_seiberg.catalogue.products import mutable_part
 from sage_seiberg.core.integers import to_text
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.answers import Question, replayed
@@ -19,15 +22,15 @@ from sage_seiberg.search.greedy import descend
 
 DEFAULT_TIMEOUT = 10.0
 _ROUNDS = (2_000, 30_000, 400_000, None)  # quivers for each surviving candidate
-_FIRST_INFINITE = {"E": 10, "DE": 6, "BE": 5, "CE": 5}
-_SPORADIC = {2: "conifold", 3: "Q9 Q10 Q11 Markov", 4: "F0 Q4 Q5 Q6 Q7 Q8", 7: "Q13 Q14", 11: "C3/Delta27"}
+_LARGEST_SPORADIC = 11  # nodes; no larger theory is also a surface, a grid or a product
 
 
 class Match(NamedTuple):
     """After ``word``, node i of the theory is node ``relabeling[i]`` of ``target``.
 
     The target is ``named(name)`` with its ranks times ``factor``. If ``factor`` is ``None``, the match and
-    its word are about the arrows alone. ``aliases`` are other names of the target.
+    its word are about the arrows alone. ``aliases`` are other names of the target. If ``mutable_part``, the frozen
+    nodes are left out: ``word`` still counts all the nodes, but ``relabeling`` lists only the gauge nodes.
     """
 
     name: str
@@ -36,46 +39,97 @@ class Match(NamedTuple):
     relabeling: list[int]
     target: Theory
     aliases: tuple[str, ...] = ()
+    mutable_part: bool = False
 
 
 def identify(theory: Theory, timeout: float | None = DEFAULT_TIMEOUT) -> Match | None:
     """Return a name with a replayed path to it, with the ranks if possible. ``None`` proves nothing."""
     budget = Budget(timeout=timeout)
     match = None
-    if theory.ranks and not any(theory.anomalies()):
-        factor, half = gcd(*theory.ranks), Budget(timeout=budget.timeout / 2)
-        names = chain(_theories(theory.size), _named_by_ranks(theory, factor, half))
-        match = _first_joined(theory, names, factor, half)
-    match = match or _without_ranks(theory.with_ranks(None), budget)
-    if match is None:
-        return None
-    others = (name for name in _common_theories(theory.size) if name != match.name)
-    same = (name for name in others if _scaled(name, match.factor).key() == match.target.key())
-    return match._replace(aliases=tuple(same))
+    if theory.ranks and (theory.size == 3 or not theory.has_frozen) and not any(theory.anomalies()):
+        # Python's own gcd is quadratic in the digits.
+        factor, half = int(reduce(fmpz.gcd, map(fmpz, theory.ranks))), Budget(timeout=budget.timeout / 2)
+        match = _first_joined(
+            theory, chain(_theories(theory), _named_by_ranks(theory, factor, half)), factor, half
+        )
+    if match is None and theory.has_gauge:
+        match = _without_ranks(mutable_part(theory).with_ranks(None), budget)
+        if match and theory.has_frozen:
+            gauge = theory.gauge
+            match = match._replace(word=[gauge[node] for node in match.word], mutable_part=True)
+    return match and match._replace(aliases=tuple(_aliases(match)))
 
 
 def infinite_type(quiver: Theory, budget: Budget) -> Type | None:
-    """Return the named type that a path joins to a connected, mutation-infinite quiver without ranks."""
-    kinds = {str(kind): kind for kind in _infinite_types(quiver.size)}
+    """Return the named type of a connected, mutation-infinite quiver without ranks, if one is found in time."""
+    if kind := _evident_type(quiver, budget):
+        return kind
+    if budget.spent:
+        return None
+    kinds = {
+        str(kind): kind for kind in chain(candidates.grids(quiver.size), candidates.diagrams(quiver.size))
+    }
     match = _first_joined(quiver, kinds, None, budget)
     return kinds[match.name] if match else None
 
 
+def _evident_type(quiver: Theory, budget: Budget) -> Type | None:
+    return candidates.evident_type(quiver) or candidates.evident_type(descend(quiver, budget)[0])
+
+
+def _theories(theory: Theory) -> Iterator[str]:
+    """Yield the theories of this size; among many, first those with as many arrows."""
+    if theory.size > _LARGEST_SPORADIC:
+        yield from candidates.common_theories(theory.size, int(theory.arrows.sum()))
+    yield from candidates.theories(theory.size)
+
+
+def _aliases(match: Match) -> Iterator[str]:
+    target, arrows = match.target, int(match.target.arrows.sum())
+    names = candidates.common_theories(target.size, arrows)
+    for kind in candidates.grids(target.size):
+        if str(kind) == match.name and isinstance(kind.rank, tuple):
+            sides = kind.rank[0] - 1, kind.rank[1] - kind.rank[0] - 1
+            names = ["(A{},A{})".format(*order) for order in sorted({sides, sides[::-1]})]
+    return (name for name in names if name != match.name and _is(target, name, match.factor))
+
+
+def _is(theory: Theory, name: str, factor: int | None = None) -> bool:
+    other = _scaled(name, factor)
+    return bool(other.matrix.sum() == theory.matrix.sum()) and other.key() == theory.key()
+
+
 def _without_ranks(quiver: Theory, budget: Budget) -> Match | None:
-    if quiver.frozen:
-        return None
     components = quiver.components()
     if len(components) > 1:
         return _sum(quiver, components, budget)
-    names: Iterable[str] = _theories(quiver.size)
+    names: Iterable[str] = _theories(quiver)
     if not quiver.paired:
         kind = finite.parts(quiver)[0].kind
         if isinstance(kind, Type):
-            return _first_joined(quiver, [str(kind)], None, budget)
-        if kind is None:
-            types = map(str, _infinite_types(quiver.size))
-            names = chain(_common_theories(quiver.size), types, _rare_theories(quiver.size))
+            names = [str(kind)]
+        elif kind is None:
+            names = _infinite_names(quiver, budget)
+        elif quiver.size > _LARGEST_SPORADIC:
+            return None
     return _first_joined(quiver, names, None, budget)
+
+
+def _infinite_names(quiver: Theory, budget: Budget) -> Iterator[str]:
+    """Yield the names that a connected, mutation-infinite quiver without ranks or vector-like pairs could have."""
+    size = quiver.size
+    if size <= _LARGEST_SPORADIC:
+        yield from candidates.common_theories(size)
+    if kind := _evident_type(quiver, budget):
+        yield str(kind)
+        return
+    yield from map(str, candidates.grids(size))
+    # Some products share a class, and one that is given as it stands keeps its own name.
+    products = [name for name in candidates.products(size, quiver.valued) if name.count("A") < 2]
+    yield from sorted(products, key=lambda name: budget.spent or not _is(quiver, name))
+    yield from candidates.common_theories(size, int(quiver.arrows.sum()))
+    yield from map(str, candidates.diagrams(size))
+    yield from candidates.theories(size)
 
 
 def _sum(quiver: Theory, components: list[list[int]], budget: Budget) -> Match | None:
@@ -91,6 +145,8 @@ def _sum(quiver: Theory, components: list[list[int]], budget: Budget) -> Match |
 
 def _first_joined(theory: Theory, names: Iterable[str], factor: int | None, budget: Budget) -> Match | None:
     """Search for each name that the invariants allow, in rounds of growing length, until a path is found."""
+    if budget.spent:
+        return None
     fingerprint = _fingerprint(theory)
     low, descent = descend(theory, budget)
 
@@ -106,10 +162,10 @@ def _first_joined(theory: Theory, names: Iterable[str], factor: int | None, budg
                 seen.add(target.key())
                 yield name, target
 
-    candidates: Iterable[tuple[str, Theory]] = allowed()
+    left: Iterable[tuple[str, Theory]] = allowed()
     for max_states in _ROUNDS:
         undecided = []
-        for name, target in candidates:
+        for name, target in left:
             if theory.key() == target.key():
                 return _checked(theory, name, factor, [], budget)
             outcome = solve(low, target, max_states=max_states, timeout=budget.seconds_left)
@@ -117,7 +173,7 @@ def _first_joined(theory: Theory, names: Iterable[str], factor: int | None, budg
                 return _checked(theory, name, factor, descent + outcome.word, budget)
             if outcome.status == "unknown" and not budget.spent:
                 undecided.append((name, target))
-        candidates = undecided
+        left = undecided
     return None
 
 
@@ -142,32 +198,6 @@ def _fingerprint_of(name: str, factor: int | None) -> Hashable:
     return _fingerprint(_scaled(name, factor))
 
 
-def _theories(size: int) -> Iterator[str]:
-    return chain(_common_theories(size), _rare_theories(size))
-
-
-def _common_theories(size: int) -> list[str]:
-    names = [f"dP{size - 3}"] * (3 <= size <= 11) + _SPORADIC.get(size, "").split()
-    names += [f"C3/Z{size}"] * (size >= 3)
-    names += [f"Y({size // 2},{q})" for q in range(size // 2 + 1) if size % 2 == 0 and (size, q) != (2, 1)]
-    return names + [f"C3/Z{size // a}xZ{a}" for a in range(2, isqrt(size) + 1) if size % a == 0]
-
-
-def _rare_theories(size: int) -> Iterator[str]:
-    """Yield every abelian orbifold and every L^{a,b,c} without adjoints."""
-    for a in (a for a in range(1, isqrt(size) + 1) if size % (a * a) == 0):
-        # The characters are Z^2 modulo a lattice: a times the kernel of (x, y) modulo m.
-        b, m = size // a, size // (a * a)
-        for x, y in ((x, y) for x in range(1, m + 1) if m % x == 0 for y in range(m) if gcd(x, y) == 1):
-            u = -pow(y, -1, x)
-            v = (1 + u * y) // x
-            big, small = (x % b, y % b, -(x + y) % b), (u % a, v % a, -(u + v) % a)
-            if (0, 0) not in zip(big, small, strict=True):
-                yield (f"C3/Z{b}{big}" if a == 1 else f"C3/Z{b}xZ{a}{big}{small}").replace(" ", "")
-    for a in range(1, size // 2):
-        yield from (f"L({a},{size - a},{c})" for c in range(a + 1, size // 2 + 1) if gcd(a, size, c) == 1)
-
-
 def _named_by_ranks(theory: Theory, factor: int, budget: Budget) -> Iterator[str]:
     """Yield the conifold and SQCD, whose names hold their ranks: at the foot of the cascade, or as given."""
     if theory.size == 2 and not theory.frozen:
@@ -176,20 +206,3 @@ def _named_by_ranks(theory: Theory, factor: int, budget: Budget) -> Iterator[str
     if theory.size == 3 and len(theory.frozen) == 2 and theory.ranks:
         colors, flavors = (theory.ranks[nodes[0]] // factor for nodes in (theory.gauge, theory.frozen))
         yield from (f"SQCD({to_text(n)},{to_text(flavors)})" for n in (colors, flavors - colors) if n > 0)
-
-
-def _infinite_types(size: int) -> Iterator[Type]:
-    """Yield Sage's mutation-infinite types on ``size`` nodes, each under the name that Sage prefers."""
-    for rows in range(2, isqrt(size) + 1):
-        if size % rows == 0 and size >= 12:
-            yield Type("GR", (rows + 1, rows + size // rows + 2))
-    side = isqrt(2 * size)
-    if side >= 5 and side * (side + 1) == 2 * size:
-        yield Type("TR", side)
-    yield from (Type(letter, size) for letter, least in _FIRST_INFINITE.items() if size >= least)
-    yield from (Type("AE", (p, size - 1 - p)) for p in range(1, (size + 1) // 2))
-    for p in range(2, size):
-        for q in range(p, (size + 2 - p) // 2 + 1):
-            r = size + 2 - p - q
-            if q * r + p * r + p * q < p * q * r and (p, q) != (2, 3):
-                yield Type("T", (p, q, r))

@@ -20,6 +20,7 @@ from sage_seiberg.analysis import identify as search
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.core.integers import brief
 from sage_seiberg.core.stored import Stored
+from sage_seiberg.core.theory import Theory
 from sage_seiberg.face import sage_loader
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.proofs import coefficients, finite
@@ -111,6 +112,7 @@ class Identification(Stored):
 
     ``path`` ends at ``theories.named(name)``, with its ranks multiplied by ``factor``. If ``factor`` is
     ``None``, only the arrows were matched, and ``path`` has no ranks. ``aliases`` are other names of its end.
+    If ``mutable_part`` is true, the frozen nodes were left out, and ``path`` starts at the quiver without them.
 
     EXAMPLES::
 
@@ -120,17 +122,25 @@ class Identification(Stored):
         dP0 with its ranks times 5, 1 move away
         sage: found.name, found.factor, list(found.path), found.aliases
         ('dP0', 5, [0], ('Q9', 'C3/Z3'))
+        sage: SeibergQuiver(['D', 6]).framed().identify()
+        the mutable part is D6, ... away
     """
 
     name: str
     factor: int | None
     path: DualityPath
     aliases: tuple[str, ...]
+    mutable_part: bool = False
 
     def __repr__(self) -> str:
         ranks = " without ranks" if self.factor is None else f" with its ranks times {brief(self.factor)}"
         moves = len(self.path)
-        return f"{self.name}{'' if self.factor == 1 else ranks}, {moves} move{'s' * (moves != 1)} away"
+        title = (
+            f"the mutable part is {self.name}"
+            if self.mutable_part
+            else self.name + ranks * (self.factor != 1)
+        )
+        return f"{title}, {moves} move{'s' * (moves != 1)} away"
 
 
 def sage_type(kind: Type) -> Any:
@@ -138,6 +148,18 @@ def sage_type(kind: Type) -> Any:
     sage = sage_loader.load()
     rank = [*map(sage.ZZ, kind.rank)] if isinstance(kind.rank, tuple) else sage.ZZ(kind.rank)
     return sage.QuiverMutationType(kind.letter, rank, kind.twist)
+
+
+def _type_of(kind: Type, quiver: Theory) -> Any:
+    """Return the type whose standard quiver is in the class of ``quiver``.
+
+    At a few ranks, such as 11, Sage orients the diagrams of BE and CE in a way that exchanges the two.
+    """
+    if kind.letter in ("BE", "CE"):
+        standard = sage_type(kind).standard_quiver().b_matrix()
+        if Theory.from_exchange(standard.numpy(int)).kinds != quiver.kinds:
+            kind = kind._replace(letter="CE" if kind.letter == "BE" else "BE")
+    return sage_type(kind)
 
 
 def mutation_type(quiver: SeibergQuiver, timeout: float | None = search.DEFAULT_TIMEOUT) -> Any:
@@ -150,7 +172,7 @@ def mutation_type(quiver: SeibergQuiver, timeout: float | None = search.DEFAULT_
     for part in parts:
         kind = part.kind or search.infinite_type(part.quiver, budget)
         if isinstance(kind, Type):
-            kinds.append(sage_type(kind))
+            kinds.append(_type_of(kind, part.quiver))
         else:
             kinds.append(UnnamedMutationType(len(part.nodes), kind))
     if len(kinds) == 1:
@@ -172,5 +194,6 @@ def identify(quiver: SeibergQuiver, timeout: float | None = search.DEFAULT_TIMEO
     if match is None:
         return None
     source = quiver if match.factor else quiver.without_ranks()
-    path = DualityPath(source, [source.labels[k] for k in match.word], quiver.from_theory(match.target))
-    return Identification(match.name, match.factor, path, match.aliases)
+    source = source.mutable_part() if match.mutable_part else source
+    path = DualityPath(source, [quiver.labels[k] for k in match.word], quiver.from_theory(match.target))
+    return Identification(match.name, match.factor, path, match.aliases, match.mutable_part)
