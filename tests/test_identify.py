@@ -78,7 +78,9 @@ def test_a_triangle_product_is_named_by_a_path():
     assert "(A3,A4)" in names
 
 
-@pytest.mark.parametrize(("theory", "name"), [(framed(named("D6")), "D6"), (grassmannian(4, 9, True), "Gr(4,9)")])
+@pytest.mark.parametrize(
+    ("theory", "name"), [(framed(named("D6")), "D6"), (grassmannian(4, 9, True), "Gr(4,9)")]
+)
 def test_with_frozen_nodes_the_mutable_part_is_named(theory, name):
     theory = scrambled(theory, 5, np.random.default_rng(0))
     match = identify(theory)
@@ -100,8 +102,7 @@ def test_a_quiver_outside_the_catalogue_gets_no_name():
 
 def test_identifying_does_not_import_sage():
     code = (
-        "import sys; from sage_seiberg import SeibergQuiver
-from sage_seiberg.analysis.identify import identify;"
+        "import sys; from sage_seiberg.analysis.identify import identify;"
         "from sage_seiberg.catalogue.names import named;"
         "print(identify(named('Q12')).name, 'sage' in sys.modules)"
     )
