@@ -13,7 +13,7 @@ from sage_seiberg.catalogue import plabic, products, triangulations
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.face.pictures import geometry, layout
-from sage_seiberg.face.pictures.diagram import parabola, tex_number
+from sage_seiberg.face.pictures.diagram import curve, tex_number
 
 AWKWARD = [r"$\bad{$", "<b>&_^~", "α%#é]"]
 
@@ -99,12 +99,28 @@ def test_an_arrow_bends_round_a_node_on_its_way():
     quiver = SeibergQuiver([[0, 1, 1], [0, 0, 1], [0, 0, 0]])
     diagram = quiver._diagram({0: (0, 0), 1: (1, 0), 2: (2, 0)}, None, [])
     [bent] = [arrow for arrow in diagram.arrows if arrow.via is not None]
-    assert abs(parabola(bent.tail, bent.via, bent.head) - diagram.nodes[1].centre).min() > diagram.radius
+    assert abs(curve(bent.tail, *bent.via, bent.head) - diagram.nodes[1].centre).min() > diagram.radius
 
 
 def test_a_strip_of_large_quivers_keeps_its_text_readable():
     path = DualityPath(SeibergQuiver.from_theory(plabic.grassmannian(4, 10, True)), range(15))
     assert min(part.options()["fontsize"] for part in parts(path.plot(None, 12, None), "Text")) > 6
+
+
+def test_adjoints_are_loops_and_symbolic_ranks_are_text():
+    [loop] = theories.C3()._diagram(None, None, []).arrows
+    assert (loop.text, abs(loop.tail) < 0.5, abs(loop.head) < 0.5) == ("3", True, True)
+    quiver = theories.conifold("N", "N + 2*M")
+    assert "N+2M" in texts(quiver.plot())
+    assert "{N+2M}" in quiver.tikz()
+
+
+def test_a_strip_follows_the_superpotential_and_says_where_a_bare_path_deletes_pairs():
+    path = DualityPath(theories.orbifold([2, 2]), [0])
+    ends = [len(parts(quiver.plot(), "Line")) for quiver in (path.source(), path.target())]
+    assert len(parts(path.plot(), "Line")) == sum(ends) + 1
+    bare = DualityPath(SeibergQuiver([[0, 1, 0], [0, 0, 2], [0, 1, 0]]), [0])
+    assert "deletes\n1 pair" in texts(bare.plot())
 
 
 def test_a_strip_marks_the_node_that_each_step_dualizes():
@@ -148,6 +164,7 @@ def test_tikz_compiles(tmp_path):
         theories.del_pezzo(8).relabel([*AWKWARD, *"abcdefgh"][::-1]),
         theories.named("Gr(4,9)").seiberg_dual([5, 6]),
     ]
+    quivers += [theories.SPP(), theories.conifold("N_c", "N_c + 2*M")]
     body = "\n\n".join(f"${latex(thing)}$" for thing in [*quivers, path.table()])
     preamble = r"\documentclass{article}" + latex.extra_preamble()
     (tmp_path / "all.tex").write_text(

@@ -28,7 +28,7 @@ _SAGE_TYPE = r"(x?[A-G]C?[1-9]\d*~?\*?)+"
 
 
 def _factor(factor: Any) -> Theory:
-    return named(factor) if isinstance(factor, str) else SeibergQuiver(factor).theory
+    return named(factor) if isinstance(factor, str) else SeibergQuiver(factor)._model.with_ranks(None).theory
 
 
 def square_product(first: Any, second: Any) -> SeibergQuiver:

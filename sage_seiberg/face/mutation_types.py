@@ -157,7 +157,7 @@ def _type_of(kind: Type, quiver: Theory) -> Any:
     """
     if kind.letter in ("BE", "CE"):
         standard = sage_type(kind).standard_quiver().b_matrix()
-        if Theory.from_exchange(standard.numpy(int)).kinds != quiver.kinds:
+        if Theory.from_exchange(standard.rows()).kinds != quiver.kinds:
             kind = kind._replace(letter="CE" if kind.letter == "BE" else "BE")
     return sage_type(kind)
 

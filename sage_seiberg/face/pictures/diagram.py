@@ -6,12 +6,14 @@ Points are complex numbers, in centimetres.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sage_seiberg.core.model import Model
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.face.pictures.geometry import Points, closest, distance_to, passing
 
@@ -25,25 +27,26 @@ _MOST_BENT = 2000  # arrows, past which all are straight
 _BENDS = np.array([1.4, -1.4, 2.0, -2.0, 2.8, -2.8])  # at the middle of an arrow, in radii of a node
 _ALONG = np.linspace(0, 1, 25)
 _COMPASS = np.exp(2j * np.pi * np.arange(24) / 24)
+_LOOP_ANGLE, _LOOP_REACH = 0.5, 1.0  # half the angle between the feet of a loop, and how far they pull it out
 RING = 0.08  # between the two outlines of a block
 
 
 class Arrow(NamedTuple):
     """All the arrows from one node to another; ``text`` is TeX, and empty for a single arrow.
 
-    ``via`` is the control point of a parabola, where a straight arrow would run over a node.
+    ``via`` holds the control points of a Bezier curve, for a loop or where a straight arrow would run over a node.
     """
 
     tail: complex
     head: complex
-    via: complex | None
+    via: tuple[complex, complex] | None
     text: str
     text_at: complex
     marked: bool
 
 
 class Node(NamedTuple):
-    """A node, or a block of ``size`` equal ones. It holds the TeX ``number``, or if that is empty its name."""
+    """A node, or a block of ``size`` equal ones. It holds its ``number``, or if that is empty its name."""
 
     centre: complex
     name: str
@@ -56,16 +59,43 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagram:
-    """A quiver laid out around the origin."""
+    """A quiver laid out around the origin. The numbers in its nodes are TeX, or plain text if ``symbolic``."""
 
     nodes: list[Node]
     radius: float
     arrows: list[Arrow]
+    symbolic: bool
 
 
-def parabola(tail: np.ndarray | complex, via: np.ndarray | complex, head: np.ndarray | complex) -> Points:
-    """Return points along the curve, in a last axis."""
-    return np.asarray((1 - _ALONG) ** 2 * tail + 2 * _ALONG * (1 - _ALONG) * via + _ALONG**2 * head)
+def curve(tail: Any, first: Any, second: Any, head: Any) -> Points:
+    """Return points along a cubic Bezier curve, in a last axis."""
+    t, s = _ALONG, 1 - _ALONG
+    return np.asarray(s**3 * tail + 3 * s * t * (s * first + t * second) + t**3 * head)
+
+
+def _controls(tail: Any, via: Any, head: Any) -> tuple[Any, Any]:
+    """Return the control points of the parabola whose end tangents meet at ``via``."""
+    return (tail + 2 * via) / 3, (head + 2 * via) / 3
+
+
+class Frame(NamedTuple):
+    """What is drawn of a model: its theory, its adjoints, and its ranks if they are symbolic."""
+
+    theory: Theory
+    adjoints: list[int]
+    symbols: list[str]
+
+    @staticmethod
+    def of(model: Model) -> Frame:
+        texts = model.linear.texts() if model.linear else []
+        return Frame(model.theory, model.adjoints, [re.sub(r" |(?<=\d)\*", "", text) for text in texts])
+
+    def on(self, nodes: list[int]) -> Frame:
+        adjoints, symbols = (
+            [self.adjoints[i] for i in nodes],
+            [self.symbols[i] for i in nodes if self.symbols],
+        )
+        return Frame(self.theory.permuted(nodes), adjoints, symbols)
 
 
 def tex_number(value: int) -> str:
@@ -79,10 +109,12 @@ def tex_number(value: int) -> str:
     return rf"{leading // 10}.{leading % 10}{{\cdot}}10^{{{exponent}}}"
 
 
-def node_radius(theory: Theory, names: list[str]) -> float:
+def node_radius(frame: Frame, names: list[str]) -> float:
     """Return a radius that holds the ranks, or else the names."""
-    ranks = theory.ranks
-    if ranks is None:
+    ranks = frame.theory.ranks
+    if frame.symbols:
+        width = 1.1 * max(map(len, frame.symbols))
+    elif ranks is None:
         width = float(min(max(map(len, names), default=1), 12))
     else:
         largest = max(ranks, default=1)
@@ -93,7 +125,7 @@ def node_radius(theory: Theory, names: list[str]) -> float:
 
 
 def lay_out(
-    theory: Theory,
+    frame: Frame,
     positions: Points,
     radius: float,
     gap: float,
@@ -102,6 +134,7 @@ def lay_out(
     marked: Container[int],
 ) -> Diagram:
     """Return the diagram with nodes at ``positions``, scaled so that the closest two are ``gap`` apart."""
+    theory = frame.theory
     counts = theory.arrows
     tails, heads = np.nonzero(counts > 0)
     if len(tails) > MAX_ARROWS:
@@ -114,28 +147,42 @@ def lay_out(
     vias = (centres[tails] + centres[heads]) / 2 + 2 * bulges
     leaving, arriving = _unit(vias - centres[tails]), _unit(vias - centres[heads])
 
-    def rim(nodes: np.ndarray, towards: Points, margin: float) -> Points:
+    def reach(nodes: Any, towards: Any) -> Any:
         # A square reaches further along its diagonal than along its axes.
-        stretch = np.where(is_frozen[nodes], 1 / np.maximum(np.abs(towards.real), np.abs(towards.imag)), 1)
-        return np.asarray(centres[nodes] + side + towards * (radii[nodes] * stretch + margin))
+        return radii[nodes] / np.where(is_frozen[nodes], np.maximum(abs(towards.real), abs(towards.imag)), 1)
 
-    starts, ends = rim(tails, leaving, 0), rim(heads, arriving, 0.04)
+    starts = centres[tails] + side + leaving * reach(tails, leaving)
+    ends = centres[heads] + side + arriving * (reach(heads, arriving) + 0.04)
     texts = _multiplicities(theory, tails.tolist(), heads.tolist())
     places = (
         np.where(bulges == 0, _clear_places(starts, ends, texts), (starts + ends) / 4 + vias / 2) + 1.5 * side
     )
-    controls = [
-        via if bulge else None for via, bulge in zip((vias + side).tolist(), bulges.tolist(), strict=True)
-    ]
+    bends = zip(*(point.tolist() for point in _controls(starts, vias + side, ends)), strict=True)
+    controls = [bend if bulge else None for bend, bulge in zip(bends, bulges.tolist(), strict=True)]
     at_mark = [i in marked or j in marked for i, j in zip(tails.tolist(), heads.tolist(), strict=True)]
     arrows = list(map(Arrow, starts.tolist(), ends.tolist(), controls, texts, places.tolist(), at_mark))
 
-    numbers = [tex_number(rank) for rank in theory.ranks or ()] or [
-        rf"{{\times}}{n}" * (n > 1) for n in sizes
-    ]
-    outward = _outward(centres, np.append(tails, heads), np.append(leaving, arriving)).tolist()
+    nodes, directions = np.append(tails, heads), np.append(leaving, arriving)
+    outward = _outward(centres, nodes, directions)
+    if len(looped := np.flatnonzero(frame.adjoints)):
+        feet = [outward[looped] * np.exp(1j * angle) for angle in (_LOOP_ANGLE, -_LOOP_ANGLE)]
+        for node, out, back in zip(looped.tolist(), *feet, strict=True):
+            tail, head = (centres[node] + foot * reach(node, foot) for foot in (out, back))
+            via, count = (tail + _LOOP_REACH * out, head + _LOOP_REACH * back), frame.adjoints[node]
+            arrows.append(Arrow(tail, head, via, str(count) * (count > 1), middle(tail, via, head), False))
+        outward = _outward(
+            centres, np.concatenate([nodes, looped, looped]), np.concatenate([directions, *feet])
+        )
+
+    numbers = frame.symbols or [tex_number(rank) for rank in theory.ranks or ()]
+    numbers = numbers or [rf"{{\times}}{size}" * (size > 1) for size in sizes]
     flags = is_frozen.tolist(), [node in marked for node in range(theory.size)]
-    return Diagram(list(map(Node, centres.tolist(), names, numbers, sizes, *flags, outward)), radius, arrows)
+    drawn = list(map(Node, centres.tolist(), names, numbers, sizes, *flags, outward.tolist()))
+    return Diagram(drawn, radius, arrows, bool(frame.symbols))
+
+
+def middle(tail: complex, via: tuple[complex, complex], head: complex) -> complex:
+    return (tail + 3 * via[0] + 3 * via[1] + head) / 8
 
 
 def _unit(vectors: Points) -> Points:
@@ -161,7 +208,7 @@ def _bulges(centres: Points, tails: np.ndarray, heads: np.ndarray, radius: float
         near = distance_to(centres, start, end) < (_BENDS.max() + 2) * radius
         near[[first, last]] = False
         options = _BENDS * radius * 1j * (end - start) / abs(end - start)
-        curves = parabola(start, ((start + end) / 2 + 2 * options)[:, None], end)
+        curves = curve(start, *_controls(start, ((start + end) / 2 + 2 * options)[:, None], end), end)
         room = np.abs(curves[..., None] - centres[near]).min((1, 2))
         bulges[k] = options[np.minimum(room, 1.3 * radius).argmax()]
     return bulges

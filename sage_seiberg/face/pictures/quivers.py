@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from sage_seiberg.core.integers import integer
+from sage_seiberg.face.labels import counted
 from sage_seiberg.face.pictures.canvas import FAINT, INK, WIDEST, Canvas, as_text
-from sage_seiberg.face.pictures.diagram import RING, Diagram, Node, parabola
+from sage_seiberg.face.pictures.diagram import RING, Diagram, Node, curve, middle
 from sage_seiberg.face.pictures.scenes import diagrams
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _GAUGE, _FLAVOUR, _MARKED, _MARKED_EDGE = "#dbe9f6", "#eceff1", "#ffd9c7", "#d1491e"
 _GAP = 1.7  # centimetres between the frames of a strip
 _COLUMNS, _LEAST_SCALE = 4, 0.68  # a strip has fewer columns where these would shrink it further
+_ROUND = 0.3 + 0.3j, -0.3 - 0.3j  # the margin at the middle of a curve
 _TALLEST_STRIP = 150.0  # centimetres
 _MOST_UNMARKED = 8  # nodes of a quiver in which the eye finds the arrows at a marked node unaided
 
@@ -34,7 +36,7 @@ def _frames(path: DualityPath, max_frames: int, layout: Any, blocks: bool | None
     runs = (
         [steps] if len(steps) <= max_frames else [steps[: (max_frames + 1) // 2], steps[-(max_frames // 2) :]]
     )
-    theories = {0: source.theory}
+    theories = {0: source._model}
     for before, after in pairwise(step for run in runs for step in run):
         theories[after] = theories[before].dualize(word[before:after])
     if layout is not None or source.theory.size <= _MOST_UNMARKED:
@@ -59,6 +61,7 @@ def strip(
     frames = _frames(path, max_frames, layout, options.pop("blocks", None))
     steps, names, word = list(frames), path.source()._names(), path._word
     low, high = _corners(list(frames.values()))
+    deleted = path.deleted_pairs()
     width, height = (high - low).real + _GAP, (high - low).imag + 0.9
     columns = int(columns or min(_COLUMNS, max(1, WIDEST / _LEAST_SCALE // width)))
     across, down = min(columns, len(steps)), (len(steps) - 1) // columns
@@ -73,6 +76,9 @@ def strip(
             moves = steps[frame + 1] - step
             caption = as_text(f"D({names[word[step]]})") if moves == 1 else f"{moves} steps"
             canvas.text(caption, start + _GAP / 2 - 0.2 + 0.4j, 10, _MARKED_EDGE)
+            if pairs := sum(number for at, _, _, number in deleted if step < at <= step + moves):
+                note = f"deletes\n{counted(pairs, 'pair')}"
+                canvas.text(note, start + _GAP / 2 - 0.2 - 0.55j, 9, _MARKED_EDGE)
     return canvas.finish(options)
 
 
@@ -100,7 +106,7 @@ def _corners(frames: list[Diagram]) -> tuple[complex, complex]:
                 lines, at, left = _name_beside(node, diagram.radius)
                 width, height = 0.18 * max(map(len, lines)) + 0.2, 0.19j * len(lines) + 0.1j
                 reached += at - left * width - height, at + (1 - left) * width + height
-        reached += [(a.tail + a.head) / 4 + a.via / 2 for a in diagram.arrows if a.via is not None]
+        reached += [middle(a.tail, a.via, a.head) + side for a in diagram.arrows if a.via for side in _ROUND]
     xs, ys = [z.real for z in reached], [z.imag for z in reached]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
@@ -108,7 +114,7 @@ def _corners(frames: list[Diagram]) -> tuple[complex, complex]:
 def _draw(canvas: Canvas, diagram: Diagram, origin: complex) -> None:
     for tail, head, via, text, text_at, marked in diagram.arrows:
         pen = (_MARKED_EDGE, 1.5) if marked and len(diagram.nodes) > _MOST_UNMARKED else (INK, 1.1)
-        through = [] if via is None else (origin + parabola(tail, via, head)[1:-1]).tolist()
+        through = [] if via is None else (origin + curve(tail, *via, head)[1:-1]).tolist()
         canvas.arrow(origin + tail, origin + head, *pen, through)
         if text:
             canvas.text(_number(text), origin + text_at, 10, boxed=True)
@@ -122,7 +128,7 @@ def _draw(canvas: Canvas, diagram: Diagram, origin: complex) -> None:
                 canvas.polygon([centre + radius * (1 + 1j) * 1j**turn for turn in range(4)], *style)
             else:
                 canvas.disc(centre, radius, *style)
-        canvas.text(_number(node.number) or as_text(node.name), centre)
+        canvas.text((as_text if diagram.symbolic else _number)(node.number) or as_text(node.name), centre)
         if node.number:
             lines, at, left = _name_beside(node, diagram.radius)
             align = {0: "left", 0.5: "center", 1: "right"}[left]

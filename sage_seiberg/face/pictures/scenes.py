@@ -6,9 +6,10 @@ from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
+from sage_seiberg.core.model import Model
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.face.pictures import layout
-from sage_seiberg.face.pictures.diagram import Diagram, lay_out, node_radius
+from sage_seiberg.face.pictures.diagram import Diagram, Frame, lay_out, node_radius
 from sage_seiberg.face.pictures.geometry import Points, closest, on_circle
 
 FEWEST_IN_BLOCKS = 5  # nodes of a quiver that is drawn in blocks by default
@@ -17,16 +18,18 @@ _NEARLY = 1.25
 _LONGEST_LIST = 24  # characters of the names beside a block
 
 
-def equal_nodes(theories: Sequence[Theory], apart: Collection[int]) -> list[list[int]]:
-    """Group the nodes that have the same arrows and rank in each of ``theories``, except for those ``apart``."""
-    sides = [(theory.arrows.tolist(), theory.arrows.T.tolist(), theory.ranks) for theory in theories]
+def equal_nodes(models: Sequence[Model], apart: Collection[int]) -> list[list[int]]:
+    """Group the nodes that have the same arrows and rank in each of ``models``, except for those ``apart``."""
+    keys: list[tuple[Hashable, ...]] = [
+        (node in apart and node + 1,) for node in range(models[0].theory.size)
+    ]
+    for model in models:
+        arrows = model.theory.arrows
+        rows = zip(keys, model.kinds(), np.hstack([arrows, arrows.T]).tolist(), strict=True)
+        keys = [(*key, kind, *row) for key, kind, row in rows]
     groups: dict[Hashable, list[int]] = {}
-    for node, weight in enumerate(theories[0].weights.tolist()):
-        key = (
-            weight,
-            *((*rows[node], *columns[node], ranks and ranks[node]) for rows, columns, ranks in sides),
-        )
-        groups.setdefault(node if node in apart else key, []).append(node)
+    for node, key in enumerate(keys):
+        groups.setdefault(key, []).append(node)
     return list(groups.values())
 
 
@@ -46,7 +49,7 @@ def _listed(names: list[str]) -> str:
 
 
 def diagrams(
-    theories: Sequence[Theory],
+    models: Sequence[Model],
     names: list[str],
     marks: Sequence[Collection[int]],
     places: Points | str | None,
@@ -59,26 +62,27 @@ def diagrams(
     """
     groups = [[node] for node in range(len(names))]
     if blocks or (blocks is None and places is None):
-        equal = equal_nodes(theories, {node for marked in marks for node in marked})
-        groups = equal if blocks or _blocks_help(theories[0], equal) else groups
-    if len(groups) < len(names):
-        theories = [theory.permuted([group[0] for group in groups]) for theory in theories]
-    radius = max(node_radius(theory, [names[group[0]] for group in groups]) for theory in theories)
+        equal = equal_nodes(models, {node for marked in marks for node in marked})
+        groups = equal if blocks or _blocks_help(models[0].theory, equal) else groups
+    firsts = [group[0] for group in groups]
+    frames = [Frame.of(model).on(firsts) for model in models]
+    theories = [frame.theory for frame in frames]
+    radius = max(node_radius(frame, [names[node] for node in firsts]) for frame in frames)
     found: Points | None
     if isinstance(places, np.ndarray):
-        found = places[[group[0] for group in groups]]
+        found = places[firsts]
     else:
         sizes = np.array([np.count_nonzero(theory.arrows) for theory in theories])
         simplest = theories[int((sizes <= _NEARLY * sizes.min()).argmax())]
         found = None if places else layout.automatic(simplest.arrows, simplest.weights == 0)
     gap = (4.6 if radius > 0.7 else 3.4) * radius + 1.1  # centimetres between the closest nodes
     if places is None and found is not None and len(groups) > layout.SMALL:
-        numbered = theories[0].ranked or any(theory.arrows.max() > 1 for theory in theories)
+        numbered = models[0].ranks is not None or any(theory.arrows.max() > 1 for theory in theories)
         gap *= closest(found) * (0.9 if numbered else 0.7)
     labels = [_listed([names[node] for node in group]) for group in groups]
     return [
         lay_out(
-            theory,
+            frame,
             on_circle(len(groups)) if found is None else found,
             radius,
             gap,
@@ -86,5 +90,5 @@ def diagrams(
             list(map(len, groups)),
             {i for i, group in enumerate(groups) if group[0] in marked},
         )
-        for theory, marked in zip(theories, marks, strict=True)
+        for frame, marked in zip(frames, marks, strict=True)
     ]

@@ -59,11 +59,7 @@ def tikz(diagram: Diagram) -> str:
         r"  arrows label/.style={fill=white, inner sep=1.5pt, font=\small}]",
     ]
     for tail, head, via, *_ in diagram.arrows:
-        way = (
-            "--"
-            if via is None
-            else f".. controls {at((tail + 2 * via) / 3)} and {at((head + 2 * via) / 3)} .."
-        )
+        way = f".. controls {at(via[0])} and {at(via[1])} .." if via else "--"
         lines.append(rf"\draw[->] {at(tail)} {way} {at(head)};")
     for arrow in diagram.arrows:
         if arrow.text:
@@ -74,9 +70,10 @@ def tikz(diagram: Diagram) -> str:
             style += f", double, double distance={RING * scale:.2f}cm"
             name, font = r"\\{}".join(map(escaped, node.name.split("\n"))), f"{font}, align=center"
         if node.number:
+            number = escaped(node.number) if diagram.symbolic else f"${node.number}$"
             angle = round(math.degrees(cmath.phase(node.outward)))
             label = rf"label={{[{font}, text=black!60]{angle}:{{{name}}}}}"
-            lines.append(rf"\node[{style}, {label}] at {at(node.centre)} {{${node.number}$}};")
+            lines.append(rf"\node[{style}, {label}] at {at(node.centre)} {{{number}}};")
         else:
             lines.append(rf"\node[{style}] at {at(node.centre)} {{{name}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])

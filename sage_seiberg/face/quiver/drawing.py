@@ -19,7 +19,7 @@ class Drawing(QuiverBase):
         r"""
         Return a picture, with round gauge nodes, square flavour nodes and multiplicities on the arrows.
 
-        A node holds its rank, with its label beside it; without ranks it holds its label.
+        A node holds its rank, with its label beside it; without ranks it holds its label. Adjoints are loops.
 
         INPUT:
 
@@ -88,7 +88,7 @@ class Drawing(QuiverBase):
         return [str(label) for label in self.labels]
 
     def _diagram(self, layout: Any, blocks: bool | None, marked: list[int]) -> Diagram:
-        return diagrams([self.theory], self._names(), [marked], self._places(layout), blocks)[0]
+        return diagrams([self._model], self._names(), [marked], self._places(layout), blocks)[0]
 
     def _places(self, layout: Any) -> Points | str | None:
         if layout is None or layout == "circular":

@@ -54,8 +54,8 @@ class Framing(QuiverBase):
         r"""
         Return the quiver on the gauge nodes, with their labels.
 
-        OUTPUT: this quiver if no node is frozen. Otherwise a quiver without ranks, since the ranks count the
-        flavours that were removed.
+        OUTPUT: this quiver if no node is frozen. Otherwise a bare quiver without ranks, since the ranks and
+        the superpotential involve the flavours that were removed.
 
         EXAMPLES::
 
@@ -66,10 +66,12 @@ class Framing(QuiverBase):
         """
         if not self.theory.has_frozen:
             return self
+        if any(self._model.adjoints[node] for node in self.theory.gauge):
+            raise ValueError("a gauge node has adjoints, which a bare quiver cannot hold")
         return self._of(products.mutable_part(self.theory), tuple(self.free_vertices()))
 
     def _framed(self, sign: int) -> Self:
-        theory, taken = products.framed(self.theory, sign), set(self.labels)
+        theory, taken = products.framed(self._model.with_ranks(None).theory, sign), set(self.labels)
         new: list[Hashable] = []
         if len(numbers := [int(label) for label in taken if isinstance(label, Integral)]) == len(taken):
             new += islice(count(max(numbers) + 1), len(self.theory.gauge))
