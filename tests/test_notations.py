@@ -83,6 +83,10 @@ READINGS = [
     ("B =\n\n Columns 1 through 2\n\n0 1\n-1 0\n2 -3\n\n Column 3\n\n-2\n3\n0\n", PLAIN),
     ("julia> B\n3×3 Matrix{Int64}:\n<table>", PLAIN),
     ("Int64<matlab>", PLAIN),
+    ("reshape([<flat>], 3, 3)", OTHER),
+    ("0 1 -2;\n-1 0 3;\n2 -3 0;", PLAIN),
+    ("⎛ 0  1 -2⎞\n⎜-1  0  3⎟\n⎝ 2 -3  0⎠", PLAIN),
+    ("# Created by Octave\n# name: B\n# rows: 3\n<table>\n\n\n# name: ranks\n# rows: 1\n 4 5 6\n", RANKED),
     ("B <- matrix(c(<flat>), nrow = 3)", OTHER),
     ("B <- matrix(c(<flat>), 3, 3, byrow = TRUE)\nranks <- c(4, 5, 6)", RANKED),
     ("structure(c(0L, -1L, 2L, 1L, 0L, -3L, -2L, 3L, 0L), dim = c(3L, 3L))", PLAIN),
@@ -129,6 +133,15 @@ def test_a_notation_is_read_as_it_is_meant(text, theory):
 LISTS = [
     ("one = <python>\ntwo = -one", [PLAIN, OTHER], ["one", "two"]),
     ("one\n<table>\n\ntwo\n<table>\nranks 4 5 6", [PLAIN, RANKED], ["one", "two"]),
+    ("[<sage>, <sage>]", [PLAIN, PLAIN], [None, None]),
+    (
+        "[\n[ 0  1 -2]  [ 0 -1  2]\n[-1  0  3]  [ 1  0 -3]\n[ 2 -3  0], [-2  3  0]\n]",
+        [PLAIN, OTHER],
+        [None, None],
+    ),
+    ("# one\n<table>\n# two\n<table>", [PLAIN, PLAIN], [None, None]),
+    ("B[1] = <braces>;\nB[2] = -<braces>;", [PLAIN, OTHER], ["B[1]", "B[2]"]),
+    ("x,<flat>\ny,<flat>", [PLAIN, PLAIN], ["x", "y"]),
     ("<sage>\n\n<sage>", [PLAIN, PLAIN], [None, None]),
     ("ranks = {4, 5, 6}; B = <braces>\nranks = {4, 5, 6}; B = <braces>", [RANKED, RANKED], ["B", "B"]),
     ('{"one": <python>, "two": {"ranks": [4, 5, 6], "B": <python>}}', [PLAIN, RANKED], ["one", "two"]),
@@ -137,7 +150,7 @@ LISTS = [
     ("[<flat>]\n[<flat>]", [PLAIN, PLAIN], [None, None]),
     (str(np.array([B, B])), [PLAIN, PLAIN], [None, None]),
     (pd.DataFrame({"name": ["x", "y"], "B": [np.array(B)] * 2}).to_csv(), [PLAIN, PLAIN], ["x", "y"]),
-    (pd.DataFrame(np.array([B, B]).reshape(2, 9)).to_csv(), [PLAIN, PLAIN], [None, None]),
+    (pd.DataFrame(np.array([B, B]).reshape(2, 9)).to_csv(), [PLAIN, PLAIN], ["0", "1"]),
 ]
 
 
@@ -164,7 +177,7 @@ REFUSALS = [
     ("N = [4, 5, 6]\nB = <python>", 'line 1: "N" is not understood'),
     ("N = 5\nB = <python>", "size is given as 5"),
     ("dims = {4, 5, 6}\nB = <braces>", 'line 1: "dims"'),
-    ("{4, 5, 6}\n<braces>", "line 1: this list is not a matrix"),
+    ("{4, 5, 6}\n<braces>", "line 1: this is not a matrix"),
     ("ranks = [4, 5, 6]\nB = <python>\nC = <python>", "line 1: the file has 2 matrices"),
     ("B = <matlab>\nfrozen = [2]", "line 2: .*from 0 or from 1"),
     ('{"B": <python>,\n "flavours": [2]}', 'line 2: "flavours" is not understood'),
@@ -186,7 +199,10 @@ REFUSALS = [
     (str(np.zeros((40, 40), int)), "left out"),
     (str(pd.DataFrame(np.zeros((70, 70), int))), "left out"),
     ("1.0e+05 *\n0 1.2346\n0 0", "line 1"),
-    ("[\n[ 0  1]  [ 0 -1]\n[-1  0], [ 1  0]\n]", "no comma"),
+    ("1 <python>\n2 <python>", "line 1: a number stands before"),
+    ("<table>\n---\n<table>", "line 5 may start"),
+    ("<sage>\n(4, 5, 6)", "line 4 is not bracketed like"),
+    ("B = <python>\nB[0] = [0, 0, 0]", "line 2: .*changes a part"),
     ("[[0, 9**9**9], [0, 0]]", "power"),
 ]
 

@@ -12,8 +12,6 @@ from sage_seiberg.formats.numerals import Real, check_width
 from sage_seiberg.formats.records import Entry
 from sage_seiberg.formats.statements import Statement, assemble, attribute_of
 
-SIGNATURES = (b"\x93NUMPY", b"PK\x03\x04", b"MATLAB ")
-
 
 def _value(name: str | None, array: Any, style: str) -> Any:
     if array.dtype.kind not in "biufU":

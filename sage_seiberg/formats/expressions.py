@@ -156,6 +156,8 @@ class Program:
     def _statement(self, tree: Any, target: Token | None = None) -> None:
         self._used, self._computed = [], False
         name = target and re.sub(r"^(const|var|let) |\s*&?(:=|<-|=|:)$", "", target)
+        if name and "[" in name and name.partition("[")[0] in self._variables:
+            raise ValueError(f"{name} changes a part of a value; save the result instead")
         value = self._value(tree)
         if name is None and any(value is self._variables[used].value for used in self._used):
             return  # it only shows a variable
@@ -199,6 +201,8 @@ class Program:
         factor = self._value(left)
         if isinstance(factor, list):
             raise ValueError("something follows a list with no comma or operator between")
+        if getattr(right, "data", "") == "square":  # the number may as well be its name
+            raise ValueError("a number stands before a list; write * if it is a factor")
         return self._arithmetic(_product(factor, self._value(right)))
 
     def _sign(self, sign: Token, operand: Any) -> Any:
@@ -270,7 +274,11 @@ class Program:
         return [row for row in rows if row], separators
 
     def _bracket(self, bracket: Any) -> Any:
+        if printed := _printed_matrices(bracket):
+            return [Items(map(self._value, rows), "matrix") for rows in printed]
         rows, separators = self._rows(bracket)
+        if bracket.data == "latex":  # braces only group there
+            rows = [[x[0] if style_of(x) == "curly" and len(x) == 1 else x for x in row] for row in rows]
         if separators & {"SEMICOLON", "ROW_END"} or bracket.data == "latex":
             # MATLAB stacks the vectors and matrices that stand alone in a row.
             blocks = (
@@ -303,6 +311,35 @@ class Program:
             ([x for part in item for x in part] if style_of(item) == "lines" else item for item in items),
             "spaced",
         )
+
+
+def _printed_matrices(bracket: Any) -> list[list[Tree[Token]]] | None:
+    """The rows of each matrix, if this is a list as Sage prints it: one after another, or side by side."""
+    rows = [child for child in bracket.children if getattr(child, "type", "") != "COMMA"]
+    runs = [
+        row.children[0] for row in rows if getattr(row, "data", "") == "square" and len(row.children) == 1
+    ]
+    spaced = [run for run in runs if getattr(run, "type", "") == "RUN" and "," not in run]
+    if len(spaced) < len(rows) or not len(rows) < len(bracket.children) < 2 * len(rows) - 1:
+        return None
+    # A comma follows the last row of a matrix. Side by side, a line has one row of each open matrix.
+    found: list[list[Tree[Token]]] = []
+    unfinished: list[list[Tree[Token]]] = []
+    line = column = 0
+    for child in bracket.children:
+        if isinstance(child, Token):
+            if not column:
+                return None
+            column -= 1
+            found.append(unfinished.pop(column))
+            continue
+        if child.children[0].line != line:
+            line, column = child.children[0].line, 0
+        if column == len(unfinished):
+            unfinished.append([])
+        unfinished[column].append(child)
+        column += 1
+    return found + unfinished
 
 
 def _is_arrow(pair: _Pair) -> bool:

@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from sage_seiberg.formats import extras
-from sage_seiberg.formats.arrays import SIGNATURES, read_arrays
 from sage_seiberg.formats.atomic import replacing
 from sage_seiberg.formats.grids import write_table
 from sage_seiberg.formats.nested import write_authors, write_braces, write_json
 from sage_seiberg.formats.qmu import read_qmu, write_qmu
 from sage_seiberg.formats.records import Entry
-from sage_seiberg.formats.text import read_text
 
 PathLike = str | os.PathLike[str]
+_NUMPY, _ZIP, _MATLAB = b"\x93NUMPY", b"PK\x03\x04", b"MATLAB "  # how those files begin
 
 
 def _single(write_one: Callable[[Entry], str], entries: Sequence[Entry]) -> str:
@@ -54,6 +53,8 @@ def _suffix(path: PathLike) -> str:
 
 def loads(text: str, format: str | None = None) -> list[Entry]:
     """The quivers in ``text``, whose notation is told from the text itself."""
+    from sage_seiberg.formats.text import read_text
+
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise ValueError("it is empty")
@@ -99,8 +100,10 @@ def write_text(path: PathLike, text: str) -> None:
 def read(path: PathLike, format: str | None = None) -> list[Entry]:
     """The quivers in a file, whose content says what kind it is."""
     with _naming(path) as file, file.open("rb") as stream:
-        start = stream.read(max(map(len, SIGNATURES)))
-        if start.startswith(SIGNATURES[:2]) or (start in SIGNATURES and _suffix(path) == "mat"):
+        start = stream.read(len(_MATLAB))
+        if start.startswith((_NUMPY, _ZIP)) or (start == _MATLAB and _suffix(path) == "mat"):
+            from sage_seiberg.formats.arrays import read_arrays
+
             return read_arrays(file, start)
         text = (start + stream.read()).decode("utf-8")
         return loads(text, format or ("qmu" if _suffix(path) == "qmu" else None))

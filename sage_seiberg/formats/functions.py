@@ -172,6 +172,12 @@ def _reshaped(arguments: list[Any], options: Options) -> Any:
     return _shaped(entries, sizes[0] if depth(sizes) == 2 else sizes, True, "matrix")
 
 
+def _by_columns(arguments: list[Any], options: Options) -> Any:
+    """The ``reshape`` of MATLAB and Julia. NumPy's takes its sizes as one tuple."""
+    _expect(len(arguments) == 3)
+    return _shaped(arguments[0], arguments[1:], False, "rows")
+
+
 def _by_names(names: str, function: Callable[[list[Any], Options], Any]) -> dict[str, Any]:
     return dict.fromkeys(names.split(), function)
 
@@ -193,6 +199,7 @@ _FUNCTIONS = {
     "SeibergQuiver": partial(_quiver, sages=False),
     "Graph": _rules_graph,
     "SparseArray": _sparse_array,
+    "reshape": _by_columns,
     "structure": _structure,
     "List": lambda arguments, options: Items(arguments, "curly"),
     "c": lambda arguments, options: Items(arguments, "r"),

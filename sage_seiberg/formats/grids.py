@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from sage_seiberg.core.matrices import MAX_NODES
 from sage_seiberg.formats.functions import Items
 from sage_seiberg.formats.numerals import NUMBER, Real, rational, whole, wholes
 from sage_seiberg.formats.records import Entry, key_of, matrix_of, plain_label
-from sage_seiberg.formats.statements import frozen_mask
+from sage_seiberg.formats.statements import LEAST_FLAT, frozen_mask
 
 CORNER = "node"
 _ENDS = ("source", "target"), ("from", "to"), ("tail", "head"), ("src", "dst"), ("start", "end")
@@ -37,7 +38,8 @@ class Row(NamedTuple):
     gap: bool = False  # whether a blank line is above it
     ruled: bool = False  # or a rule of dashes
     padding: int = 0  # the number of those empty cells
-    bracketed: bool = False
+    bracketed: str = ""  # how it was bracketed
+    remarked: bool = False  # whether a comment is above it
 
 
 def numeric(cells: list[str]) -> bool:
@@ -104,6 +106,10 @@ def _entries(rows: list[Row], columns: list[int], scale: int) -> list[list[Any]]
     return [wholes(cells, f"line {row.line}", halves=True) for row, cells in zip(rows, texts, strict=True)]
 
 
+def _has_no_loops(rows: list[Row], diagonal: list[int]) -> bool:
+    return not any(row.cells[column].strip("-0.,e+") for row in rows for column in diagonal)
+
+
 def _check_one_matrix(matrix: list[list[Any]], rows: list[Row]) -> None:
     """Refuse a tall matrix that may as well be a square one with empty cells, or several."""
     height, width = len(matrix), len(matrix[0])
@@ -114,14 +120,14 @@ def _check_one_matrix(matrix: list[list[Any]], rows: list[Row]) -> None:
     if (
         width < height < 1 << 12
         and height % width == 0
-        and not rows[width].ruled
-        and width > 1 + rows[0].bracketed
+        and not (rows[0].bracketed and (rows[width].ruled or width < 3))
+        and width > 1
     ):
         squares = np.array(matrix, object).reshape(-1, width, width)
         if all(square.any() and (square == -square.T).all() for square in squares):
             raise ValueError(
                 f"line {rows[width].line} may start frozen rows or another matrix; "
-                "put a line of dashes above frozen rows, or a blank line above a matrix"
+                "put a blank line above a matrix, or give frozen nodes their columns and a row called frozen"
             )
 
 
@@ -155,6 +161,10 @@ def read_grid(
     rows = _without_size(rows)
     width = len(rows[0].cells)
     for row in rows:
+        if row.bracketed != rows[0].bracketed:
+            raise ValueError(
+                f"line {row.line} is not bracketed like the rows above; if it gives ranks, call it ranks"
+            )
         if len(row.cells) != width:
             hint = "; an empty cell is not read as 0" if row.padding or rows[0].padding else ""
             raise ValueError(
@@ -192,9 +202,22 @@ def read_grid(
     if not columns:
         raise ValueError(f"line {rows[0].line}: found no matrix beside the labels")
     names = [header[column] for column in columns] if header else []
-    if labels and len(names) > len(labels) and labels == [str(i) for i in range(len(labels))]:
-        labels = []  # each row is a flattened matrix, or the matrix is refused as too wide
-    elif labels and names:
+    side = math.isqrt(len(columns))
+    is_flat = side >= LEAST_FLAT and side * side == len(columns) and not extra
+    if (
+        labels
+        and is_flat
+        and len(rows) != len(columns)
+        and (_counts(labels) or not set(names) & set(labels))
+        and _has_no_loops(rows, columns[:: side + 1])
+    ):
+        flat = zip(labels, _entries(rows, columns, scale), strict=True)
+        quivers = [
+            {"name": name, "matrix": [row[i : i + side] for i in range(0, len(row), side)]}
+            for name, row in flat
+        ]
+        return {"matrix": quivers}, bool(header) and not own_header
+    if labels and names:
         labels, order = _match_labels(labels, names, rows[0].line)
         columns = [columns[place] for place in order] if order else columns
     elif len(names) == len(rows) and all(names) and (numeric(names) or not _counts(names)):

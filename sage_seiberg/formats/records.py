@@ -23,12 +23,12 @@ MATRICES = ("adjacency", "exchange", "matrix", "edges")  # the keys that hold th
 _SPELLINGS = {
     "adjacency": "adjacency adjacencymatrix adj adjmatrix",
     "exchange": "exchange exchangematrix bmatrix extendedexchangematrix",
-    "matrix": "matrix quiver quivermatrix a b m",
+    "matrix": "matrix quiver quivermatrix data a b m",
     "edges": "edges edgelist arrows links",
     "ranks": "ranks rank gaugeranks noderanks rankvector dimensionvector",
     "frozen": "frozen isfrozen frozenvertices frozennodes flavournodes flavornodes",
     "labels": "labels nodes vertices nodelabels nodenames vertexlabels",
-    "name": "name id title",
+    "name": "name id title label",
     "size": "n size nnodes numnodes numberofnodes numvertices",
     "note": "comment comments description note notes remark remarks source reference author date",
 }
@@ -215,9 +215,15 @@ def _parts(fields: dict[Any, Any]) -> dict[str, Any]:
         key = key_of(name)
         if key == "labels" and type(value) is int:
             key = "size"
+        if key == "name" and isinstance(value, list):
+            key = "labels" if str(name).lower() == "label" else None
         if value is None or (key == "note" and isinstance(value, str)):
             continue
-        if key in (None, "note") or (key == "size" and type(value) is not int):
+        if (
+            key in (None, "note")
+            or (key == "size" and type(value) is not int)
+            or (key == "matrix" and type(value) is int)
+        ):
             raise UnknownKey(name)
         if key in parts:
             raise ValueError(f'"{name}" gives the {key} a second time')

@@ -17,7 +17,8 @@ from sage_seiberg.formats.records import MATRICES, Entry, UnknownKey, from_field
 
 _ATTRIBUTES = ("ranks", "frozen", "labels", "name", "size", "note")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_LEAST_FLAT = 3  # the least size of a matrix written in one row; rows of four belong to a 4 by 4 matrix
+_NO_MATRIX = "this is not a matrix; if it gives ranks or frozen nodes, call it ranks or frozen"
+LEAST_FLAT = 3  # the least size of a matrix written in one row; rows of four belong to a 4 by 4 matrix
 
 
 class Statement(NamedTuple):
@@ -118,7 +119,7 @@ def _holds_quivers(value: Any) -> bool:
 def _unflattened(rows: list[Any]) -> list[Entry] | None:
     """The quivers of rows that each hold a whole square matrix, if that is what they are."""
     size = math.isqrt(len(rows[0]))
-    if size >= _LEAST_FLAT and all(depth(row) == 1 and len(row) == size * size for row in rows):
+    if size >= LEAST_FLAT and all(depth(row) == 1 and len(row) == size * size for row in rows):
         with suppress(ValueError):
             flat = (wholes(row, "a row") for row in rows)
             return [
@@ -128,6 +129,8 @@ def _unflattened(rows: list[Any]) -> list[Entry] | None:
 
 
 def _in_matrix(rows: list[Any]) -> list[Entry]:
+    if not all(isinstance(row, list) for row in rows):
+        raise ValueError("a matrix must be a list of rows, each a list of integers")
     if all(style_of(row) == "tuple" and len(row) == 3 and isinstance(row[2], list | None) for row in rows):
         return [from_fields({"edges": rows})]  # as Sage prints the edges of a graph
     if all(style_of(row) == "tuple" and len(row) == 2 and row[0] != row[1] for row in rows) and all(
@@ -138,9 +141,15 @@ def _in_matrix(rows: list[Any]) -> list[Entry]:
         )
     try:
         return [from_fields({"matrix": rows})]
-    except ValueError:
+    except ValueError as error:
         if entries := _unflattened(rows):
             return entries
+        if len(rows) == 1 < len(rows[0]):
+            raise ValueError(_NO_MATRIX) from None
+        if len(rows) > len(rows[0]) == 2:
+            raise ValueError(
+                f"{error} (a list of arrows needs the header source,target, or the key edges)"
+            ) from None
         raise
 
 
@@ -153,10 +162,7 @@ def quivers_in(value: Any) -> list[Entry]:
     if not _holds_quivers(value):
         if entries := isinstance(value, list) and _unflattened([value]):
             return entries
-        what = "list" if isinstance(value, list) else "value"
-        raise ValueError(
-            f"this {what} is not a matrix; if it gives ranks or frozen nodes, call it ranks or frozen"
-        )
+        raise ValueError(_NO_MATRIX)
     roles = [("name", "ranks", "matrix")[depth(part)] if depth(part) < 3 else "" for part in value]
     plain = not any(isinstance(part, dict) or _holds_quivers(part) != (depth(part) == 2) for part in value)
     if plain and "matrix" in roles and 1 < len(roles) == len(set(roles)) and "" not in roles:

@@ -39,6 +39,7 @@ _NOT_A_TITLE = re.compile(
     |transpos|negat|revers|minus|multipl[yi](?!cit)|scale|factor|\btimes\b""",
     re.VERBOSE,
 )
+COMMENT = "#"  # stands for a line that is a comment
 _DELIMITERS = ";\t,| "
 _SAMPLE = 4  # lines from which the separator is told
 _MARGIN = 3  # columns beside a matrix: labels, ranks and frozen flags
@@ -50,7 +51,7 @@ class Line(NamedTuple):
     number: int
     text: str | None
     error: str | None = None  # why it is no statement, if it looks like one
-    bracketed: bool = False
+    bracketed: str = ""  # the bracket that was around it, and its comma
     after_code: bool = False
 
 
@@ -76,14 +77,14 @@ def _delimiter(lines: list[Line]) -> str:
     rows = (
         text for text in texts if re.search("[0-9]", text) and not re.match(r"(?i)\W*(rank|frozen)", text)
     )
-    sample = [text[: 1 << 12] for text in islice(rows, _SAMPLE)]
+    sample = [text[: 1 << 12].rstrip("; ") for text in islice(rows, _SAMPLE)]
     for delimiter in _DELIMITERS:  # so that "Node 1" between tabs stays one label
         split = [[cell for cell in _cells(text, delimiter) if cell] for text in sample[:2]]
         if split and all(
             cells[1:] and numeric(cells[1:]) and not re.match(r"\S*[0-9]\s", cells[0]) for cells in split
         ):
             return delimiter
-    last = [line.text or "" for line in lines[-_SAMPLE:]]
+    last = [line.text or "" for line in lines if line.text != COMMENT][-_SAMPLE:]
     return max(
         _DELIMITERS,
         key=lambda d: (sum(_count(_cells(text, d)) for text in sample), sum(d in text for text in last)),
@@ -161,11 +162,11 @@ class _Table:
         self._pass_over(self.words)
 
     def _split(self, lines: list[Line]) -> Iterator[Row]:
-        gap = ruled = False
+        gap = ruled = remarked = False
         for line in lines:
             text = line.text or ""
-            if _RULE.match(text):
-                ruled = True
+            if text == COMMENT or _RULE.match(text):
+                ruled, remarked = ruled or text != COMMENT, remarked or text == COMMENT
                 continue
             if (
                 re.search(r"(^|[\s,])(\.\.\.?|…|⋮|⋱)($|[\s,])", text)
@@ -178,13 +179,15 @@ class _Table:
                 text = re.sub(r"(?<!\S)⋅(?!\S)", "0", text)  # Julia's sparse zeros
             if "#" in text or "%" in text:
                 text = re.sub(r"(?<=[0-9;])\s+[#%] .*", "", text)
+            if self.delimiter == " ":
+                text = text.rstrip("; ")
             cells = _cells(text, " " if line.bracketed else self.delimiter)
             width = len(cells)
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(line.number, cells, gap, ruled, width - len(cells), line.bracketed)
-            gap, ruled = not cells, False
+                yield Row(line.number, cells, gap, ruled, width - len(cells), line.bracketed, remarked)
+            gap, ruled, remarked = not cells, False, False
 
     @staticmethod
     def _without_indent(rows: list[Row]) -> list[Row]:
@@ -298,14 +301,19 @@ class _Table:
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
-    """Split rows at each blank line that follows a whole matrix."""
+    """Split rows at each blank line that follows a whole matrix, and at each comment between two."""
     if all(row.gap for row in rows[1:]) and len(rows[0].cells) > 1:
         yield rows  # double spacing
         return
     start = 0
     for index, row in enumerate(rows):
         above = rows[index - 1].cells
-        if row.gap and index - start >= len(above) - (not numeric(above[:1])) > 0 and not row.ruled:
+        is_another = row.remarked and row.cells[0].strip("0.e+") == "" and len(rows) - index >= len(row.cells)
+        if (
+            (row.gap or is_another)
+            and index - start >= len(above) - (not numeric(above[:1])) > 0
+            and not row.ruled
+        ):
             if index - start == 1 and above != ["0"]:
                 continue  # the size, on a line of its own
             yield rows[start:index]
@@ -319,6 +327,6 @@ def read_tables(lines: list[Line]) -> list[Statement]:
     return [
         found
         for run in runs
-        if any((line.text or "").strip() for line in run)
+        if any((line.text or "").strip(f" {COMMENT}") for line in run)
         for found in _Table(run).statements
     ]

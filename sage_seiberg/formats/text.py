@@ -13,7 +13,7 @@ from sage_seiberg.formats.nested import NotJson, parse_json
 from sage_seiberg.formats.numerals import check_width
 from sage_seiberg.formats.records import MATRICES, Entry, UnknownKey, key_of
 from sage_seiberg.formats.statements import Statement, assemble, attribute_of, quivers_in
-from sage_seiberg.formats.tables import Line, read_tables
+from sage_seiberg.formats.tables import COMMENT, Line, read_tables
 
 _PROMPT = re.compile(r"\s*(sage:|\.\.\.\.:|>>>?|julia>|gap>|(In|Out) ?\[[0-9]+\](//\w+Form)?(:=|:|=))")
 _IDLE = re.compile(  # lines that cannot bear on a quiver
@@ -29,10 +29,12 @@ _COMMENTED_OUT = re.compile(
     r"(?i)\W*(ranks?|frozen)[ _a-z]{0,9}?[\s:=,;]+[\[{(]?\s*[0-9][-0-9\s,;.]*[\]})]?[\s;*)]*$"
 )
 # A row as Sage or YAML prints it, and R's row and column numbers.
-_BRACKETED_ROW = re.compile(r"\s*(?:- )?(?:\[([-+−0-9\s.,/|e]+)\]|\(([-+−0-9\s.,/|e]+)\)),?\s*$")
+_BRACKETED_ROW = re.compile(r"\s*(?:- )?(?:([\[({])|[⎡⎢⎣⎛⎜⎝])([-+−0-9\s.,/|e]+)[\])}⎤⎥⎦⎞⎟⎠],?\s*$")
 _R_MARGIN = re.compile(r"\s*\[([0-9]+,|,[0-9]+)\]")
 _CODE = re.compile(r'[\[({=$]|<\||<-|\\[a-z]|/\*|"""')
-_SURELY_CODE = re.compile(r"\s*([\w .]+(:=|=|<-)\s*)?[-+\s]*([\[{$\\]|<\|)|.*(\[\s*\[|\{\s*\{)")
+_SURELY_CODE = re.compile(
+    r"\s*([\w .]+(:=|=|<-)\s*)?[-+\s]*([\[{$\\]|<\|)|.*(\[\s*\[|\{\s*\{)|\s*[\w.\[\]]+ (:=|=|<-) "
+)
 _ENDS_IN_NUMBERS = re.compile(r"([,;|\s]+[-+.0-9e]*[0-9]){2}[,;|\s]*$")
 _NAME_ALONE = re.compile(r"\s*[^\W\d][\w .]*(:?=|:|<-)\s*$")
 _PIECE = re.compile(
@@ -100,8 +102,11 @@ class _Reader:
             number += 1
             if _COMMENT.match(line):
                 self.comments.append(Line(number, line))
+                if not re.search("(?i)froz|coeff", line):
+                    plain.append(Line(number, COMMENT))
             elif row := _BRACKETED_ROW.match(line):
-                plain.append(Line(number, re.sub(r"[,|]", " ", row[1] or row[2]), bracketed=True))
+                style = (row[1] or "⎡") + "," * ("," in row[2])
+                plain.append(Line(number, re.sub(r"[,|]", " ", row[2]), bracketed=style))
             elif not _IDLE.match(line):
                 try:
                     if self._is_code(number - 1):
@@ -216,6 +221,8 @@ def _read_cells(text: str, delimiter: str) -> list[Entry]:
 
 def read_text(text: str) -> list[Entry]:
     """Read the quivers in JSON, in any bracketed notation, or in tables."""
+    if text.startswith("# Created by Octave"):
+        text = re.sub(r"(?m)^# name: (\w+)$", r"\1 =", text)
     if fields := read_written(text):
         return quivers_in(fields)
     if row := _FIRST_ROW.search(text, 0, 1 << 20):
