@@ -123,6 +123,10 @@ def test_a_strip_follows_the_superpotential_and_says_where_a_bare_path_deletes_p
     assert "deletes\n1 pair" in texts(bare.plot())
 
 
+def test_a_flat_picture_keeps_its_circles_round():
+    assert theories.named("A12").plot().aspect_ratio() == 1
+
+
 def test_a_strip_marks_the_node_that_each_step_dualizes():
     circles = parts(DualityPath(theories.del_pezzo(0), [2, 0]).plot(), "Circle")
     plain = circles[0].options()["facecolor"]

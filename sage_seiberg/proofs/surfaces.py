@@ -107,10 +107,10 @@ def may_be_surface(theory: Theory) -> bool:
     if len(heads) + len(tails) > _MOST_NEIGHBOURS:
         return False
     near = [(a[node].tobytes(), a[:, node].tobytes()) for node in (*heads, *tails)]
-    if len(set(near)) < len(near) or min(len(heads), len(tails)) < 2:
+    if len(set(near)) < len(near):
         return True
-    if max(len(heads), len(tails)) > 2:
-        return False
+    if (len(heads), len(tails)) != (2, 2):
+        return max(len(heads), len(tails)) <= 2
     # The third side cancels only at a puncture with two arcs, and then a head has no other arrow in.
     return bool(a[heads][:, tails].any() or (a[:, heads].sum(0) < 2).any())
 

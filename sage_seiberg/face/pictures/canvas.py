@@ -89,7 +89,8 @@ class Canvas:
         """Return the ``Graphics``; ``options`` override its settings for ``show`` and ``save``."""
         (left, bottom), (right, top) = _xy(self._low), _xy(self._high)
         inches = [length * self._scale / _CM_PER_INCH + 0.3 for length in (right - left, top - bottom)]
-        self._graphics.set_aspect_ratio(1)
         self._graphics.set_axes_range(left, right, bottom, top)
-        self._graphics._set_extra_kwds({"axes": False, "figsize": inches, "axes_pad": 0, **options})
+        self._graphics._set_extra_kwds(
+            {"aspect_ratio": 1.0, "axes": False, "figsize": inches, "axes_pad": 0, **options}
+        )
         return self._graphics

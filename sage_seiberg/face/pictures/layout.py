@@ -7,6 +7,7 @@ distances in the graph. Lengths are in units of a typical edge.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -22,7 +23,7 @@ CIRCLE_FAVOUR = 2.5  # that keeps the user's order, so another drawing must be t
 NUDGE_PRICE = 1.6  # the same for nudging nodes out of their pattern, unless that clears every crossing
 ROOM_TO_CROSS = 1.3  # a drawing with crossings is this much larger
 _ITERATIONS, _PUSHES = 80, 20
-_MOST_IN_SPACE = 200  # nodes
+_MOST_RETRIED = 200  # nodes, past which only the first drawing is tried
 _NUDGES = 200  # nodes that may be moved to clear the last crossings of a flat drawing
 _STEPS = np.outer([0.15, 0.3, 0.5, 0.75, 1.1, 1.6], np.exp(2j * np.pi * np.arange(12) / 12)).ravel()
 
@@ -85,6 +86,25 @@ class _Graph:
         places = self.nudged(pairs @ [1, 1j], self.frozen)
         at_frozen = self.frozen[self.tails] | self.frozen[self.heads]
         return places if self.crossings(places)[at_frozen].sum() <= self.size else None
+
+    def untwisted(self, distances: np.ndarray) -> Iterator[Points]:
+        """Yield drawings of a planar graph that start from Tutte's, with its longest face on a circle."""
+        if self.size > _MOST_RETRIED or len(self.tails) > 3 * self.size - 6:
+            return
+        from networkx import Graph, check_planarity
+
+        planar, embedding = check_planarity(Graph(zip(self.tails.tolist(), self.heads.tolist(), strict=True)))
+        if not planar:
+            return
+        seen: set[tuple[int, int]] = set()
+        faces = [embedding.traverse_face(*edge, seen) for edge in embedding.edges if edge not in seen]
+        rim = list(dict.fromkeys(max(faces, key=len)))
+        system, fixed = np.diag(self.joined.sum(1)) - 1.0 * self.joined, np.zeros(self.size, complex)
+        system[rim], fixed[rim] = np.eye(self.size)[rim], on_circle(len(rim))
+        places = np.linalg.solve(system, fixed) * distances.max() / 2
+        start = np.c_[places.real, places.imag] + np.random.default_rng(0).normal(0, 0.01, (self.size, 2))
+        for power in 2, 4:
+            yield self.nudged(self.upright(_majorized(start, distances, power=power) @ [1, 1j]))
 
     def views(self, start: np.ndarray, distances: np.ndarray) -> Iterator[Points]:
         """Yield slanted views of a drawing in space, which suit graphs with a fork."""
@@ -161,9 +181,10 @@ class _Graph:
         if readable and in_a_cycle and self.crossings(flat).any():
             return None
         nudged = self.nudged(flat)
-        if not self.crossings(nudged).any() and closest(nudged) > NODE_GAP / 2:
-            return self.scaled(nudged)
-        views = self.views(start, distances) if self.size <= _MOST_IN_SPACE else ()
+        for places in chain([nudged], self.untwisted(distances)):
+            if not self.crossings(places).any() and closest(places) > NODE_GAP / 2:
+                return self.scaled(places)
+        views = self.views(start, distances) if self.size <= _MOST_RETRIED else ()
         drawings = [self.scaled(places, _PUSHES) for places in (nudged, flat, *views)]
         clutters = np.array([self.clutter(places) for places in drawings])
         clutters[0] *= NUDGE_PRICE

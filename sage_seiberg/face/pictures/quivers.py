@@ -18,7 +18,7 @@ _GAUGE, _FLAVOUR, _MARKED, _MARKED_EDGE = "#dbe9f6", "#eceff1", "#ffd9c7", "#d14
 _GAP = 1.7  # centimetres between the frames of a strip
 _COLUMNS, _LEAST_SCALE = 4, 0.68  # a strip has fewer columns where these would shrink it further
 _ROUND = 0.3 + 0.3j, -0.3 - 0.3j  # the margin at the middle of a curve
-_TALLEST_STRIP = 150.0  # centimetres
+_LOWEST_FRAME, _TALLEST_STRIP = 2.0, 150.0  # centimetres
 _MOST_UNMARKED = 8  # nodes of a quiver in which the eye finds the arrows at a marked node unaided
 
 
@@ -61,7 +61,8 @@ def strip(
     frames = _frames(path, max_frames, layout, options.pop("blocks", None))
     steps, names, word = list(frames), path.source()._names(), path._word
     low, high = _corners(list(frames.values()))
-    deleted = path.deleted_pairs()
+    deleted, spare = path.deleted_pairs(), max(0.0, _LOWEST_FRAME - (high - low).imag) * 0.5j
+    low, high = low - spare, high + spare
     width, height = (high - low).real + _GAP, (high - low).imag + 0.9
     columns = int(columns or min(_COLUMNS, max(1, WIDEST / _LEAST_SCALE // width)))
     across, down = min(columns, len(steps)), (len(steps) - 1) // columns

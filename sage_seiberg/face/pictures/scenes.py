@@ -15,7 +15,7 @@ from sage_seiberg.face.pictures.geometry import Points, closest, on_circle
 FEWEST_IN_BLOCKS = 5  # nodes of a quiver that is drawn in blocks by default
 MOST_BLOCKS = 0.7  # blocks for each of its nodes
 _NEARLY = 1.25
-_LONGEST_LIST = 24  # characters of the names beside a block
+_NAMES_A_LINE = 5  # beside a block
 
 
 def equal_nodes(models: Sequence[Model], apart: Collection[int]) -> list[list[int]]:
@@ -40,12 +40,20 @@ def _blocks_help(theory: Theory, blocks: list[list[int]]) -> bool:
 
 
 def _listed(names: list[str]) -> str:
-    if len(text := ", ".join(names)) <= _LONGEST_LIST or len(names) < 4:
-        return text
     numbers = [int(name) for name in names if name.isdecimal() and len(name) < 10]
-    if len(numbers) == len(names) and numbers == list(range(numbers[0], numbers[-1] + 1)):
+    if len(numbers) == len(names) > 3 and numbers == list(range(numbers[0], numbers[0] + len(names))):
         return f"{names[0]} to {names[-1]}"
-    return ",\n".join(", ".join(names[start : start + 5]) for start in range(0, len(names), 5))
+    lines = (names[start : start + _NAMES_A_LINE] for start in range(0, len(names), _NAMES_A_LINE))
+    return ",\n".join(map(", ".join, lines))
+
+
+def _automatic(theories: list[Theory]) -> Points | None:
+    """Suit all the arrows of small theories at once; of large ones, the first that has nearly the fewest."""
+    present = np.array([theory.arrows != 0 for theory in theories])
+    sizes = present.sum((1, 2))
+    small = theories[0].size <= layout.SMALL
+    arrows = present.any(0) if small else present[(sizes <= _NEARLY * sizes.min()).argmax()]
+    return layout.automatic(arrows, theories[0].weights == 0)
 
 
 def diagrams(
@@ -57,8 +65,7 @@ def diagrams(
 ) -> list[Diagram]:
     """Return a diagram of each theory, all with the same nodes at the same places.
 
-    ``places`` has a point for each node, or is ``"circular"``, or is ``None`` to suit the first theory
-    that has nearly the fewest arrows.
+    ``places`` has a point for each node, or is ``"circular"``, or is ``None`` for the default.
     """
     groups = [[node] for node in range(len(names))]
     if blocks or (blocks is None and places is None):
@@ -68,13 +75,7 @@ def diagrams(
     frames = [Frame.of(model).on(firsts) for model in models]
     theories = [frame.theory for frame in frames]
     radius = max(node_radius(frame, [names[node] for node in firsts]) for frame in frames)
-    found: Points | None
-    if isinstance(places, np.ndarray):
-        found = places[firsts]
-    else:
-        sizes = np.array([np.count_nonzero(theory.arrows) for theory in theories])
-        simplest = theories[int((sizes <= _NEARLY * sizes.min()).argmax())]
-        found = None if places else layout.automatic(simplest.arrows, simplest.weights == 0)
+    found = places[firsts] if isinstance(places, np.ndarray) else None if places else _automatic(theories)
     gap = (4.6 if radius > 0.7 else 3.4) * radius + 1.1  # centimetres between the closest nodes
     if places is None and found is not None and len(groups) > layout.SMALL:
         numbered = models[0].ranks is not None or any(theory.arrows.max() > 1 for theory in theories)
