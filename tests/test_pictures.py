@@ -77,6 +77,15 @@ def test_a_product_with_a_fork_has_three_directions():
     assert len(set(((starts - ends) ** 2).round(6))) == 3
 
 
+def test_a_triangle_product_lies_like_the_square_product():
+    square, triangle = (
+        build(named("E6"), named("A4")) for build in (products.square_product, products.triangle_product)
+    )
+    assert np.allclose(
+        *(layout.automatic(theory.arrows, theory.weights == 0) for theory in (square, triangle))
+    )
+
+
 def test_every_quiver_gets_distinct_places():
     rng = np.random.default_rng(0)
     for size in [*range(1, 16)] * 4:

@@ -1,9 +1,11 @@
 """Exact drawings of the graphs that have one: pieces of a lattice, trees with short branches, and their products.
 
-Each function takes the boolean matrix of a connected graph, and returns ``None`` if it is not of its kind.
+Each drawing takes the boolean matrix of a connected graph, and returns ``None`` if it is not of its kind.
 """
 
 from __future__ import annotations
+
+from itertools import permutations
 
 import numpy as np
 
@@ -12,8 +14,7 @@ from sage_seiberg.face.pictures.geometry import Points, closest
 
 LONGEST_ROW = 14  # nodes; a longer tree winds back and forth
 _APART = 0.3  # nodes that are closer than this overlap
-_BRANCHES = 0.5 + 0.4j, 0.4 + 0.5j  # the step off the longest path of each factor
-_BOTH_BRANCHES = 0.5 + 0.25j, 0.25 + 0.5j
+_BRANCHES = 0.5 + 0.25j, 0.25 + 0.5j  # the step off the longest path of each factor
 
 
 def distances_in(joined: np.ndarray) -> np.ndarray:
@@ -36,6 +37,25 @@ def on_lattice(joined: np.ndarray, sketch: Points, symmetry: int) -> Points | No
     return grid if fits and closest(grid) > _APART else None
 
 
+def without_diagonals(joined: np.ndarray) -> np.ndarray:
+    """Pair the triangles off into squares, each time one that has a single partner left, and drop the diagonals."""
+    near = [set(np.flatnonzero(row).tolist()) for row in joined]
+    partners: dict[frozenset[int], list[frozenset[int]]] = {}
+    for u, v in np.argwhere(np.triu(joined)).tolist():
+        triangles = [frozenset((u, v, w)) for w in near[u] & near[v]]
+        for one, other in permutations(triangles) if len(triangles) == 2 else ():
+            partners.setdefault(one, []).append(other)
+    squares, queue, paired = joined.copy(), list(partners), set()
+    for triangle in queue:
+        left = [other for other in partners[triangle] if other not in paired]
+        if triangle not in paired and len(left) == 1:
+            u, v = triangle & left[0]
+            squares[u, v] = squares[v, u] = False
+            paired |= {triangle, left[0]}
+            queue += partners[left[0]]
+    return squares
+
+
 def product_of_trees(joined: np.ndarray) -> Points | None:
     """Draw the longest path of one factor across and that of the other down, with the branches aslant.
 
@@ -56,8 +76,7 @@ def product_of_trees(joined: np.ndarray) -> Points | None:
     if (down & spine).sum() > (~down & spine).sum():
         down = ~down
     if down.any():
-        branches = _BOTH_BRANCHES if len(set(down[~spine])) == 2 else _BRANCHES
-        options = [np.where(spine, np.where(down, -1j, 1), np.where(down, branches[1], branches[0]))]
+        options = [np.where(spine, np.where(down, -1j, 1), np.where(down, _BRANCHES[1], _BRANCHES[0]))]
     else:
         width = max(LONGEST_ROW, round(np.sqrt(2 * len(joined))))
         row, column = np.divmod(spine.cumsum() - 1, width)

@@ -13,7 +13,7 @@ import numpy as np
 
 from sage_seiberg.core.graphs import spanning_trees
 from sage_seiberg.face.pictures.geometry import Points, closest, cross, distance_to, on_circle, passing
-from sage_seiberg.face.pictures.lattices import distances_in, on_lattice, product_of_trees
+from sage_seiberg.face.pictures.lattices import distances_in, on_lattice, product_of_trees, without_diagonals
 
 SMALL = 8  # up to so many nodes, a quiver with many edges stays on its circle
 DENSE = 5  # edges for each node, past which no drawing shows more than a circle does
@@ -66,7 +66,7 @@ class _Graph:
         inner = self.joined[np.ix_(gauge, gauge)]
         if len(inner) < 3 or len(spanning_trees(inner)) > 1:
             return None
-        grid = product_of_trees(inner)
+        grid = product_of_trees(without_diagonals(inner))
         for symmetry in 4, 6:
             grid = on_lattice(inner, sketch[gauge], symmetry) if grid is None else grid
         if grid is None or gauge.all():
@@ -175,7 +175,7 @@ class _Graph:
         start = _principal_axes(distances)
         flat = self.upright(_majorized(start[:, :2], distances) @ [1, 1j])
         if (grid := self.exact(flat, distances)) is not None:
-            return self.scaled(grid)
+            return self.scaled(grid) * (ROOM_TO_CROSS if self.crossings(grid).any() else 1)
         readable = self.size <= LARGEST_CIRCLE
         in_a_cycle = self.joined[np.arange(self.size) - 1, np.arange(self.size)].all()  # as toric quivers are
         if readable and in_a_cycle and self.crossings(flat).any():
