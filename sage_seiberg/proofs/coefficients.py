@@ -1,6 +1,7 @@
 """Whether a class stays finite with its frozen rows. doc/types.md states the theorems."""
 
 import random
+from collections import deque
 from collections.abc import Iterator
 from math import gcd
 
@@ -21,19 +22,17 @@ def is_mutation_finite(theory: Theory, budget: Budget) -> bool | None:
         return False
     # A frozen row changes by itself on each component, and scaling it commutes with mutation.
     exchange = theory.exchange
-    open_questions = []
+    open_questions: deque[Iterator[bool | None]] = deque()
     for part in (part for part in pieces if not part.is_dynkin):
         rows = [[exchange[frozen][node] for node in part.nodes] for frozen in theory.frozen]
-        for row in sorted({tuple(entry // gcd(*row) for entry in row) for row in rows if any(row)}):
-            if not _unfreezes(part.quiver, row):
-                open_questions.append(_rounds(part, row, budget))
+        primitive = {tuple(entry // scale for entry in row) for row in rows if (scale := gcd(*row))}
+        open_questions += (_rounds(part, row, budget) for row in sorted(primitive))
     while open_questions and not budget.spent:
-        for question in open_questions.copy():
-            answer = next(question)
-            if answer is False:
-                return False
-            if answer:
-                open_questions.remove(question)
+        answer = next(question := open_questions.popleft())
+        if answer is False:
+            return False
+        if answer is None:
+            open_questions.append(question)
     return None if open_questions else True
 
 
@@ -51,12 +50,14 @@ def _unfreezes(quiver: Theory, row: tuple[int, ...]) -> bool:
 
 def _rounds(part: Part, row: tuple[int, ...], budget: Budget) -> Iterator[bool | None]:
     """Look in turn for a twist that moves the row and for the end of the class; yield ``None`` till then."""
+    if _unfreezes(part.quiver, row):
+        yield True
     member = Theory.from_exchange([*part.quiver.exchange, row])
     one_twist = len(part.nodes) == 2 or (isinstance(part.kind, Type) and part.kind.twist in (1, -1))
     ball, rng, untangled = Ball(member), random.Random(budget.seed), member
     while True:
         if isinstance(part.kind, Surface):
-            untangled = _untangled(untangled)
+            untangled = _untangled(untangled, budget)
             if _is_peripheral(untangled):
                 yield True
         member, pair = _to_a_twist(member, rng, budget)
@@ -68,11 +69,11 @@ def _rounds(part: Part, row: tuple[int, ...], budget: Budget) -> Iterator[bool |
         yield ball.grow(budget=budget.portion(_STATES_A_ROUND)).complete or None
 
 
-def _untangled(member: Theory) -> Theory:
+def _untangled(member: Theory, budget: Budget) -> Theory:
     """Mutate at the largest positive entry of the frozen row for a while, or until there is none."""
     for _ in range(10 * member.size):
         row = member.matrix[-1]
-        if not row.any():
+        if budget.late or not row.any():
             break
         member = member.dualize([int(row.argmax())])
     return member

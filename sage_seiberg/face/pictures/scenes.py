@@ -53,7 +53,7 @@ def _automatic(theories: list[Theory]) -> Points | None:
     sizes = present.sum((1, 2))
     small = theories[0].size <= layout.SMALL
     arrows = present.any(0) if small else present[(sizes <= _NEARLY * sizes.min()).argmax()]
-    return layout.automatic(arrows, theories[0].weights == 0)
+    return layout.automatic(np.asarray(arrows), theories[0].weights == 0)
 
 
 def diagrams(

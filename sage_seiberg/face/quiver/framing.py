@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from itertools import count, islice
 from numbers import Integral
-from typing import Self
+from typing import Any, Self
 
 from sage_seiberg.catalogue import products
 from sage_seiberg.face.quiver.base import QuiverBase
@@ -71,10 +71,11 @@ class Framing(QuiverBase):
         return self._of(products.mutable_part(self.theory), tuple(self.free_vertices()))
 
     def _framed(self, sign: int) -> Self:
-        theory, taken = products.framed(self._model.with_ranks(None).theory, sign), set(self.labels)
+        theory = products.framed(self._model.with_ranks(None).theory, sign)
+        taken: set[Any] = set(self.labels)
         new: list[Hashable] = []
-        if len(numbers := [int(label) for label in taken if isinstance(label, Integral)]) == len(taken):
-            new += islice(count(max(numbers) + 1), len(self.theory.gauge))
+        if all(isinstance(label, Integral) for label in taken):
+            new += islice(count(int(max(taken)) + 1), len(self.theory.gauge))
         else:
             for label in self.free_vertices():
                 name = f"{label}'"
