@@ -106,3 +106,17 @@ def test_an_infinite_class_is_never_returned_as_if_whole():
         SeibergQuiver(["E", 10]).mutation_class()
     with pytest.raises(RuntimeError, match="time limit"):
         theories.del_pezzo(3).mutation_class(timeout=0.01)
+
+
+@pytest.mark.parametrize(("kind", "seeds"), [(["A", 3], 14), (["D", 4], 50)])
+def test_up_to_the_mutable_nodes_a_framed_class_lists_the_seeds(kind, seeds):
+    framed = SeibergQuiver(kind).framed()
+    members = framed.mutation_class(up_to_equivalence="mutable")
+    assert len(members) == seeds
+    last = members[-1]
+    other = last._holding(last._model.permuted(range(len(last.labels))[::-1]), last.labels[::-1])
+    assert members.index(other) == seeds - 1
+    for path in members.path_to(other), framed.seiberg_path_to(other, up_to_equivalence="mutable"):
+        assert all(path.relabeling()[node] == node for node in framed.frozen_vertices())
+        assert framed.seiberg_dual(path).is_isomorphic(other, up_to_equivalence="mutable")
+    assert sum(framed.is_isomorphic(member, up_to_equivalence="mutable") for member in members) == 1

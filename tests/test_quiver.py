@@ -220,3 +220,17 @@ print(len(path), len(Q.mutation_class(2)), {"sage", "torch"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout == "2 4 set()\n"
+
+
+def test_the_sum_of_two_paths_is_a_path_in_the_labels_of_the_first():
+    start = theories.del_pezzo(2).without_superpotential()
+    middle = start.seiberg_dual([0, 1]).relabel("vwxyz").relabel("xzvyw")
+    end = middle.seiberg_dual(["x", "w"]).relabel("abcde")
+    path = start.seiberg_path_to(middle) + middle.seiberg_path_to(end)
+    assert start.seiberg_dual(path).relabel(path.relabeling()).digraph() == end.digraph()
+    with pytest.raises(ValueError, match="does not start"):
+        path + path
+
+
+def test_flat_space_is_not_a_dynkin_type():
+    assert theories.named("C^3") == theories.named("C³") == theories.C3() != theories.named("C3")

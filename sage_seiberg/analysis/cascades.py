@@ -77,7 +77,7 @@ def _shape(model: Model, by_rank: bool) -> Model:
 
 
 def cascade(model: Model, budget: Budget) -> Cascade:
-    """Descend to the foot; or with a large symbol, which allows no foot, to the end of the first period."""
+    """Descend to the foot; or with symbolic ranks, to the end of the first period."""
     if model.ranks is None:
         raise ValueError("a cascade needs ranks")
     models, word = [model], list[int]()
@@ -94,7 +94,7 @@ def cascade(model: Model, budget: Budget) -> Cascade:
                     break
             earlier.append((len(word), shape))
         step = _steepest(model)
-        if step is None or budget.spent or (model.linear and model.linear.has_large and True in periods):
+        if step is None or budget.spent or (model.linear and True in periods):
             return Cascade(word, periods.get(True), periods.get(False, periods.get(True)), step is None)
         word.append(step[0])
         model = step[1]

@@ -18,7 +18,7 @@ from sage_seiberg.core.model import Model
 from sage_seiberg.core.polygons import Polygon
 from sage_seiberg.potentials.decide import decide
 from sage_seiberg.potentials.explorer import Explorer, tiling_of, with_unit_ranks
-from sage_seiberg.potentials.phases import Phases, anchor
+from sage_seiberg.potentials.phases import anchor
 from sage_seiberg.search.budget import Budget
 
 _FAMOUS = (
@@ -33,6 +33,7 @@ _FAMOUS = (
     "F2",
     *(f"PdP{k}" for k in PSEUDO_DEL_PEZZO),
 )
+LEAST_RANKS = "every gauge rank is the gcd of the ranks, which no duality changes"
 _SLOWER = 20  # a dual with its superpotential counts for this many of the states that a user allows
 
 
@@ -187,17 +188,14 @@ def ranks_text(model: Model) -> str:
 
 
 def simplest(model: Model, max_states: int | None, timeout: float | None, every: bool) -> bare.Phases:
-    """Do as :func:`sage_seiberg.analysis.phases.simplest`, by the theory's own moves."""
+    """Do as :func:`sage_seiberg.analysis.phases.simplest`, by the theory's own moves. Of tilings, it gives one."""
     if model.linear is not None:
         raise ValueError("with symbolic ranks there is no least dual; see cascade()")
     if model.exact:
         return bare.simplest(model.theory, max_states, timeout, every)
     budget = Budget(max_states, timeout)
     if start := anchor(model, budget):
-        phases = Phases(start.toric.tiling, start.toric.beta)
-        words = map(phases.word, range(len(phases.grow(budget) if every else phases)))
-        proof = "every gauge rank is the gcd of the ranks, which no duality changes"
-        return bare.Phases([start.word + word for word in words], proof, False)
+        return bare.Phases([start.word], LEAST_RANKS, False)
     explorer, least, sums = Explorer(model, budget), 0, [model.theory.complexity]
     patience = None if budget.max_states is None else budget.max_states // _SLOWER
     while not (explorer.ended or budget.spent or len(sums) - 1 - least == patience):

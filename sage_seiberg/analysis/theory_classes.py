@@ -1,12 +1,12 @@
 """Duality classes of a list in which some theories have a superpotential or symbolic ranks.
 
-The bare quivers are sorted by the engine. Each of their classes, and each other theory, is then compared with one
-member of every class so far that no toric diagram tells apart from it.
+Each such theory is compared with one member of every class so far that no toric diagram tells apart from it. A bare
+quiver joins the first theory that reaches it, and the engine sorts the other bare quivers.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from sage_seiberg.analysis import classify as engine
@@ -18,44 +18,45 @@ from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 
 class TheoryPartition:
-    """As :class:`.Partition`. A bare quiver that several theories reach is in the class of the first."""
+    """As :class:`.Partition`. The *head* of a class is its first member that is not bare, or else its first."""
 
-    def __init__(self, models: Sequence[Model], bare: Partition, options: dict[str, Any]) -> None:
-        self._models, self._bare, self._options = models, bare, options
-        self._plain = [i for i, model in enumerate(models) if model.plain]
+    _bare: Partition
+
+    def __init__(self, models: Sequence[Model], options: dict[str, Any]) -> None:
+        self._models, self._options = models, options
         self.classes: list[list[int]] = []
         self.labels = [-1] * len(models)
         self.undecided: list[tuple[int, int]] = []
-        self._heads: list[int] = []  # of each class: its first member that is not bare, if it has one
+        self._heads: list[int] = []
+        self._plain: list[int] = []  # the members of ``_bare``
         self._links: dict[int, Link] = {}
         self._reasons: dict[tuple[int, int], str | None] = {}  # by pairs of members
 
-    def sort(self) -> TheoryPartition:
-        units = [[self._plain[i] for i in members] for members in self._bare.classes]
-        units += [[i] for i, model in enumerate(self._models) if not model.plain]
-        diagrams = {unit[0]: self._diagram(unit[0]) for unit in units}
-        for unit in sorted(units):
-            member, ours = unit[0], diagrams[unit[0]]
-            alike = (head for head in self._heads if not ours or diagrams[head] in (None, ours))
-            head = next((head for head in alike if self._joins(member, head)), None)
-            label = len(self.classes) if head is None else self.labels[head]
-            if head is None:
-                self.classes.append([])
-                self._heads.append(member)
-            elif self._models[head].plain:
-                self._heads[label] = member
-            self.classes[label] += unit
-            for i in unit:
-                self.labels[i] = label
-        self.classes = list(map(sorted, self.classes))
-        self.undecided = [
-            (i, j)
-            for j, second in enumerate(self._heads)
-            for i, first in enumerate(self._heads[:j])
-            if not (diagrams[first] and diagrams[second] and diagrams[first] != diagrams[second])
-            and self._reason(first, second) is None
-        ]
-        self.undecided.sort()
+    def sort(self, sort_bare: Callable[[list[int]], Partition]) -> TheoryPartition:
+        models, diagrams = self._models, list(map(self._diagram, range(len(self._models))))
+        groups: dict[int, list[int]] = {}
+        for member in sorted(range(len(models)), key=lambda member: models[member].plain):
+            alike = (
+                head for head in groups if not diagrams[member] or diagrams[head] in (None, diagrams[member])
+            )
+            head = next((head for head in alike if self._joins(member, head)), member)
+            if head == member and models[member].plain:
+                self._plain.append(member)
+            else:
+                groups.setdefault(head, []).append(member)
+        self._bare, plain = sort_bare(self._plain), self._plain
+        kept = {*groups, *plain}
+        open_pairs = [pair for pair, reason in self._reasons.items() if reason is None and kept >= set(pair)]
+        firsts = [plain[members[0]] for members in self._bare.classes]
+        open_pairs += [(firsts[i], firsts[j]) for i, j in self._bare.undecided]
+        groups |= {plain[members[0]]: [plain[i] for i in members] for members in self._bare.classes}
+        self._heads = sorted(groups, key=lambda head: min(groups[head]))
+        self.classes = [sorted(groups[head]) for head in self._heads]
+        for label, members in enumerate(self.classes):
+            for member in members:
+                self.labels[member] = label
+        labels = ((self.labels[i], self.labels[j]) for i, j in open_pairs)
+        self.undecided = sorted({(min(pair), max(pair)) for pair in labels})
         return self
 
     def _diagram(self, member: int) -> Hashable:
@@ -99,6 +100,8 @@ class TheoryPartition:
         return None if found is None else (*pair, found)
 
     def reason(self, first: int, second: int) -> str | None:
+        if (min(first, second), max(first, second)) in self.undecided:
+            return None
         found = self._reason(self._heads[first], self._heads[second])
         return found and f"class {self.labels[found[0]]} against class {self.labels[found[1]]}: {found[2]}"
 
@@ -114,15 +117,18 @@ class TheoryPartition:
         return Link(member, word, self._plain[other], other_word)
 
     def record(self) -> dict[str, Any]:
-        kept = {name: vars(self)[name] for name in ("classes", "labels", "undecided", "_heads", "_reasons")}
+        kept = {
+            name: vars(self)[name]
+            for name in ("classes", "labels", "undecided", "_heads", "_plain", "_reasons")
+        }
         links = [tuple(link) for link in self._links.values()]
         return {"kept": kept, "links": links, "bare": self._bare.record()}
 
     @classmethod
     def restored(cls, models: Sequence[Model], record: dict[str, Any]) -> TheoryPartition:
-        bare = Partition.restored([model.theory for model in models if model.plain], record["bare"])
-        partition = cls(models, bare, {})
+        partition = cls(models, {})
         vars(partition).update(record["kept"])
+        partition._bare = Partition.restored([models[i].theory for i in partition._plain], record["bare"])
         partition._links = {link[0]: Link(*link) for link in record["links"]}
         return partition
 
@@ -143,10 +149,13 @@ def classify(
             f"quiver {ranked.index(True)} has ranks and quiver {ranked.index(False)} has none; "
             "give all of them ranks, or drop them with without_ranks()"
         )
-    theories = [model.theory for model in models if model.plain]
-    bare = engine.classify(theories, n_jobs, method, max_states, timeout, seed, progress)
-    if len(theories) == len(models):
-        return bare
+
+    def sort_bare(members: Sequence[int]) -> Partition:
+        theories = [models[member].theory for member in members]
+        return engine.classify(theories, n_jobs, method, max_states, timeout, seed, progress)
+
+    if all(model.plain for model in models):
+        return sort_bare(range(len(models)))
     options = {
         "method": method,
         "max_states": max_states,
@@ -154,4 +163,4 @@ def classify(
         "seed": seed,
         "progress": progress,
     }
-    return TheoryPartition(models, bare, options).sort()
+    return TheoryPartition(models, options).sort(sort_bare)

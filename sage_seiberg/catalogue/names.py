@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from sage_seiberg.catalogue import families, toric
+from sage_seiberg.catalogue import bps, families, toric
 from sage_seiberg.catalogue.dynkin import Numbers, Type
 from sage_seiberg.catalogue.families import cycle, from_arrows
 from sage_seiberg.catalogue.products import square_product
@@ -26,7 +26,8 @@ FORMS = (
     "dP0 to dP8, F0, F2, PdP3b, C^3, SPP, conifold, conifold(3,5), conifold(N,N+M), SQCD(3,5), Y(3,1), L(1,5,2), "
     "C2/Z3xC, C3/Z5, C3/Z21(1,4,16), C3/Z4xZ4, toric((0,0),(2,0),(1,2)), "
     "C3/Delta27, Q1 to Q15, Q1(7), Q2(7), A24, B3, D5, E12, X7, affine A(2,1), affine D4, affine BC3, "
-    "twisted F4, elliptic E6, elliptic G2(1,3), Gr(4,9), TR5, T(3,3,4), R2(3,3), Markov, (A3,D4), A2 + B3"
+    "twisted F4, elliptic E6, elliptic G2(1,3), Gr(4,9), TR5, T(3,3,4), R2(3,3), Markov, (A3,D4), "
+    "SU(3), SU(2) Nf=4, SU(2) N=2*, A2 + B3"
 )
 
 
@@ -44,6 +45,7 @@ _FIXED: dict[str, Callable[[], Theory | Model]] = {
     **{f"pdp{name}": partial(toric.pseudo_del_pezzo, name) for name in toric.PSEUDO_DEL_PEZZO},
     "pdp4": partial(toric.pseudo_del_pezzo, "4a"),
     "pdp5": partial(toric.pseudo_del_pezzo, "5a"),
+    "su(2)n=2*": partial(cycle, 2, 2, 2),
     "markov": partial(cycle, 2, 2, 2, ranks=(1, 1, 1)),
     # The McKay quiver of Delta(27), with its nine characters and two triplets, is the quiver of dP8.
     "c3/delta27": partial(families.del_pezzo, 8),
@@ -72,6 +74,8 @@ _PATTERNS: dict[str, Callable[..., Theory | Model]] = {
     r"l(\d)(\d)(\d)": toric.labc,
     r"\(?c2/z(\d+)\)?xc": toric.a_singularity,
     r"cx\(?c2/z(\d+)\)?": toric.a_singularity,
+    r"su\((\d+)\)": bps.special_unitary,
+    r"su\((\d+)\)(?:,|with)?nf=(\d+)": bps.special_unitary,
     r"q1\((\d+)\)": lambda n: Type("A", n).quiver(),
     r"q2\((\d+)\)": lambda n: Type("D", n).quiver(),
 }

@@ -289,8 +289,8 @@ def identify(
         title += ", by its arrows alone"
     elif match.factor and match.factor > 1:
         title += f", with ranks times {brief(match.factor)}"
-    answer["mutable_part"] = getattr(match, "mutable_part", False)
-    if answer["mutable_part"]:
+    answer["mutable_part"] = match.mutable_part
+    if match.mutable_part:
         title = f"the mutable part is {title}"
     report(as_json, answer | {"path": word, "relabeling": match.relabeling}, title, f"path: {_words(word)}")
 

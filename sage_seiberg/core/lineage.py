@@ -91,6 +91,8 @@ def same_theory(first: Lineage, word: Sequence[int], second: Lineage, image: Seq
         place[second.order[other]] = node
     there = joined(first.word, map(first.order.__getitem__, word))
     loop = joined(there, map(place.__getitem__, reversed(second.word)))
+    if not loop and ours is theirs and place == sorted(place):
+        return True
     return _is_loop(ours.tiling, loop, theirs.tiling, tuple(place))
 
 

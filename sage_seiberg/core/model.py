@@ -16,7 +16,12 @@ from sage_seiberg.core.linear import Form, Linear, conditions, is_symbolic
 from sage_seiberg.core.potential import Draft, Potential, TooMuchWork, check_field_count
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 
+_MOST_STEPS, _MOST_TRIES = 100, 400  # dualities, in matching two superpotentials lower down
 _NOT_POSITIVE = "its new rank would not be positive"
+
+
+class Unmatched(ValueError):
+    """A path gives the target's arrows and ranks, but is not shown to give its superpotential."""
 
 
 def _with_diagonal(arrows: np.ndarray, diagonal: Sequence[int] | int, weights: np.ndarray) -> Theory:
@@ -200,6 +205,31 @@ class Model(NamedTuple):
         theory, kinds = self.outline(labelled)
         return theory.key(labelled), kinds
 
+    def canonical_order(self) -> list[int]:
+        """Return an order of the nodes that gives the canonical arrows. A tiling chooses among those that do."""
+        outline, kinds = self.outline()[0], list[Any](self.kinds())
+        toric = None if self.exact else self.potential.consistent
+        if toric is None:
+            return outline.canonical_order()
+        first = min(toric.tiling.canonical_orders(), key=lambda order: [kinds[node] for node in order])
+        return [first[place] for place in outline.permuted(first).canonical_order()]
+
+    def downhill(self) -> list[tuple[int, Model]]:
+        """Return moves that lower the ranks, each with its result, as far as the first tiling."""
+        steps, model = list[tuple[int, Model]](), self
+        while len(steps) < _MOST_STEPS and not model.potential.toric:
+            linear, theory = model.linear, model.theory
+            ranks = np.array([form[0] for form in linear.forms] if linear else theory.ranks, object)
+            changes = ranks @ theory.arrows - 2 * ranks
+            change, node = min(
+                ((changes[k], k) for k in theory.gauge if not model.adjoints[k]), default=(0, 0)
+            )
+            if change >= 0 or change + ranks[node] <= 0:
+                break
+            model = model.dualize([node])
+            steps.append((node, model))
+        return steps
+
     def redefinition(self, other: Model, labelled: int = False) -> redefinitions.Redefinition | None:
         return redefinitions.find(
             self.potential, other.potential, self.kinds(labelled), other.kinds(labelled)
@@ -220,10 +250,45 @@ class Model(NamedTuple):
             if self.kinds(labelled) == [kinds[node] for node in image]:
                 return image
         try:
-            found = self.redefinition(other, labelled)
-        except TooMuchWork:
+            found = self.redefinition(other, labelled) or _lower_down(self, other, labelled)
+        except (TooMuchWork, ForbiddenMove):
             return None
         return found and found.nodes
+
+
+def _lower_down(first: Model, second: Model, labelled: int) -> redefinitions.Redefinition | None:
+    """Match two superpotentials after the same dualities, which each undoes by making them again.
+
+    Two ways to one phase often end in different bases of the fields, but in a tiling the basis is forced.
+    """
+    steps, tries = first.downhill(), _MOST_TRIES
+    ours, theirs = first.kinds(labelled), second.kinds(labelled)
+    word, waiting = [node for node, _ in steps], [([], second)] if steps else list[tuple[list[int], Model]]()
+
+    def marked(kinds: list[Hashable], moves: list[int]) -> list[Hashable]:
+        return [(kind, moves.index(node) if node in moves else -1) for node, kind in enumerate(kinds)]
+
+    while waiting and (tries := tries - 1):
+        moves, model = waiting.pop()
+        if moves:
+            model = model.dualize(moves[-1:])
+            if model.key(labelled) != steps[len(moves) - 1][1].key(labelled):
+                continue
+        if len(moves) < len(word):
+            wanted = marked(ours, word[: len(moves)])[word[len(moves)]]
+            nodes = [node for node, kind in enumerate(marked(theirs, moves)) if kind == wanted]
+            waiting += [([*moves, node], model) for node in nodes if _like(model, node, steps[len(moves)])]
+        elif found := redefinitions.find(
+            steps[-1][1].potential, model.potential, marked(ours, word), marked(theirs, moves)
+        ):
+            return found
+    return None
+
+
+def _like(model: Model, node: int, step: tuple[int, Model]) -> bool:
+    """Whether a move at this node can give the same as the step, which has reversed the arrows at its node."""
+    ours, theirs = model.theory.arrows[:, node], step[1].theory.arrows[step[0]]
+    return not model.adjoints[node] and sorted(ours.tolist()) == sorted(theirs.tolist())
 
 
 def replay(
@@ -248,7 +313,7 @@ def replay(
     if image is not None:
         return image if relabeling is None else list(relabeling)
     if end.key(labelled) == goal.key(labelled):
-        raise ValueError(
+        raise Unmatched(
             "the path ends at the target's arrows and ranks, but no permutation and rescaling of the fields "
             "was found that gives its superpotential"
         )

@@ -7,8 +7,9 @@ follow the field e in those terms. A *zig-zag* is a closed path that follows the
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
@@ -138,6 +139,22 @@ class Tiling:
         from sage_seiberg.core.squares import codes
 
         return codes(self.array[None], 0, 1 + negate, False).tobytes()
+
+    def canonical_orders(self) -> Iterator[list[int]]:
+        """Yield the nodes in the order of the canonical form, once for each symmetry. W -> -W is one."""
+        code = np.frombuffer(self.code(), np.int16).tolist()
+        for steps, start in product(
+            ((self.white, self.black), (self.black, self.white)), range(len(self.white))
+        ):
+            fields = [start]
+            for place, number in enumerate(code[: 2 * len(self.white)]):
+                field = steps[place % 2][fields[place // 2]]
+                if number == len(fields):
+                    fields.append(field)
+                elif fields[number] != field:
+                    break
+            else:
+                yield list(dict.fromkeys(self.tails[field] for field in fields))
 
     @cached_property
     def _tree(self) -> list[tuple[int, int]] | None:

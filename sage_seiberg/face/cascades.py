@@ -44,7 +44,7 @@ class Cascade(Stored):
 
     def path(self) -> DualityPath:
         r"""
-        Return the dualities: down to the foot, or with a large symbol to the end of the first period.
+        Return the dualities: down to the foot, or with symbolic ranks to the end of the first period.
 
         EXAMPLES::
 

@@ -63,7 +63,7 @@ def identify(quiver: SeibergQuiver, timeout: float | None) -> Identification | N
         named = geometries.identify(model, timeout)
         return named and _identification(quiver, named)
     found = mutation_types.identify(quiver if model.linear is None else quiver.without_ranks(), timeout)
-    if found is None or found.factor is not None:
+    if found is None or found.factor is not None or found.mutable_part:
         return found
     named = geometries.with_branes(
         model, [found.name, *found.aliases], list(found.path._word), list(found.path._image)

@@ -152,7 +152,14 @@ def _search(
     quiver: SeibergQuiver, max_states: int | None, timeout: float | None, every: bool
 ) -> MinimalPhases:
     from sage_seiberg.analysis.geometries import simplest
+    from sage_seiberg.potentials.phases import anchor
 
+    if (
+        every
+        and not (quiver._model.exact or quiver._model.linear)
+        and anchor(quiver._model, Budget(timeout=timeout))
+    ):
+        return quiver.toric_phases(max_states, timeout)
     found = simplest(quiver._model, limit(max_states, "max_states"), timeout, every)
     words = found.words if every else found.words[:1]
     return MinimalPhases([DualityPath(quiver, [quiver.labels[k] for k in word]) for word in words], found)

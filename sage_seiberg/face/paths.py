@@ -213,7 +213,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
         found = end._model.redefinition(self._target._model.permuted(self._image), True)
         if found is None:
             raise ValueError(
-                "the superpotentials agree by a theorem, but no permutation and rescaling was found"
+                "here the superpotentials differ by more than a permutation and rescaling; they were matched in a "
+                "simpler dual, and a path that ends at a toric phase shows its redefinition"
             )
         rationals, ours, theirs = sage_loader.load().QQ, end._field_names(), self._target._field_names()
         factors = {
@@ -273,12 +274,14 @@ class DualityPath(tuple[Hashable, ...], Stored):
             raise ValueError(f"this path has no inverse, because {cause}") from None
         return back
 
-    def plot(self, columns: int = 4, max_frames: int = 12, layout: Any = "circular", **options: Any) -> Any:
+    def plot(
+        self, columns: int | None = None, max_frames: int = 12, layout: Any = None, **options: Any
+    ) -> Any:
         r"""
         Return a strip of the theories along the path, each with the next node to dualize marked.
 
-        A path with more than ``max_frames`` theories loses its middle. The other arguments are those of
-        :meth:`.SeibergQuiver.plot`.
+        By default there are four ``columns``, or fewer for large quivers. A path with more than ``max_frames``
+        theories loses its middle. The other arguments are those of :meth:`.SeibergQuiver.plot`.
 
         EXAMPLES::
 

@@ -18,6 +18,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from sage_seiberg.analysis import phases as least
+from sage_seiberg.analysis.geometries import LEAST_RANKS
 from sage_seiberg.core import polygons
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.polygons import Point
@@ -138,9 +139,7 @@ class ToricPhases(MinimalPhases):
 
     def __init__(self, quiver: SeibergQuiver, start: Anchor, phases: Phases, states: Iterable[int]) -> None:
         self._quiver, self._start, self._phases, self._states = quiver, start, phases, list(states)
-        self._found = least.Phases(
-            [], "every rank is the gcd of the ranks, which no duality changes", phases.complete
-        )
+        self._found = least.Phases([], LEAST_RANKS, phases.complete)
         self._models = {0: start.model}
 
     def _model(self, state: int) -> Model:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
+from itertools import combinations, permutations
 from typing import Any
 
 from sage_seiberg.core.integers import to_text
@@ -26,6 +27,10 @@ _UPPER = re.compile(r"(?:\^|\*\*)\s*(?:\{(\d+|\(\w+\)|[A-Za-z]\w*)\}|(\d+|\(\w+\
 _NUMBER = re.compile(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}|\d+(?:\.\d+)?")
 _TRACE = re.compile(r"(?:\\?[Tt]r|\{[Tt]r\}|\{\\rm\s+[Tt]r\})(?![a-z\d_])")
 _TIMES = re.compile(r"\*\*(?!\s*\d)|\*(?!\*)|[.·×]|\\cdot|\\times")
+_INDEX = re.compile(r"\\[a-z]+|[a-zα-ω]")
+_EPSILON = re.compile(r"(?:\\?(?:var)?epsilon|\\?eps|[εϵ])\s*[_^]\s*(?:\{([^{}]+)\}|([a-zα-ω]+))\s*\*?")
+_SCRIPT = re.compile(r"[_^](?:\{[^{}]*\}|\\[a-z]+|[a-zα-ω])")
+_MOST_INDICES, _MOST_TEXT = 5, 1 << 22  # of one epsilon tensor, and after writing out all of them
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEPEST, _LONGEST = 50, 1000  # brackets, and fields in one term
 
@@ -42,11 +47,37 @@ def nodes_in(name: str) -> tuple[int, int] | None:
     return found and (int(found[1] or found[3]), int(found[2] or found[4]))
 
 
+def _contracted(text: str) -> str:
+    """Write out each epsilon tensor as a sum, over the rest of its product."""
+    while found := _EPSILON.search(text):
+        indices, end, depth = _INDEX.findall(found[1] or found[2]), found.end(), 0
+        while end < len(text) and (depth or text[end] not in "+-,)]}"):
+            depth += (text[end] in "([{") - (text[end] in ")]}")
+            end += 1
+        rest, terms = text[found.end() : end], []
+        used = {index for script in _SCRIPT.findall(rest) for index in _INDEX.findall(script)}
+        if not 1 < len(used & set(indices)) == len(indices) <= _MOST_INDICES or len(text) > _MOST_TEXT:
+            raise ValueError(
+                f"{found[0].strip(' *')} needs 2 to {_MOST_INDICES} letters, each on a field after it"
+            )
+        for values in permutations(range(1, len(indices) + 1)):
+            odd = sum(a > b for a, b in combinations(values, 2)) % 2
+            terms.append("+-"[odd] + _with_indices(rest, dict(zip(indices, map(str, values), strict=True))))
+        text = f"{text[: found.start()]}({' '.join(terms)}){text[end:]}"
+    return text
+
+
+def _with_indices(text: str, values: dict[str, str]) -> str:
+    return _SCRIPT.sub(
+        lambda script: _INDEX.sub(lambda index: values.get(index[0], index[0]), script[0]), text
+    )
+
+
 class _Reader:
     """Sums, products, brackets, commutators and powers, multiplied out."""
 
     def __init__(self, text: str, known: Iterable[str]) -> None:
-        text = _DECOR.sub(" ", text.replace("\u2212", "-").replace("\u2013", "-"))
+        text = _contracted(_DECOR.sub(" ", text.replace("\u2212", "-").replace("\u2013", "-")))
         self.text, self.at = re.sub(r"^\s*(W|\\mathcal\{W\})(_\w+|_\{[^{}]*\})?\s*=", "", text).rstrip(), 0
         names = sorted(known, key=len, reverse=True)
         self.known = re.compile(f"(?:{'|'.join(map(re.escape, names))})(?![\\d_])") if names else None
@@ -117,6 +148,7 @@ class _Reader:
         if not power.isdigit() or not 0 < int(power) <= _LONGEST:
             raise self.error(f"a power from 1 to {_LONGEST}")
         self.take(_UPPER)
+        _check_size(len(terms) ** int(power), 0)
         total = terms
         for _ in range(int(power) - 1):
             total = _times(total, terms)
@@ -139,9 +171,13 @@ class _Reader:
 _TRACE_MARK = " "  # stands in a product for the sign of the trace, and is no field's name
 
 
-def _times(left: list[NamedTerm], right: list[NamedTerm]) -> list[NamedTerm]:
-    if len(left) * len(right) > MAX_FIELDS or len(left[0][1]) > _LONGEST:
+def _check_size(terms: int, length: int) -> None:
+    if terms > MAX_FIELDS or length > _LONGEST:
         raise ValueError(f"a superpotential has at most {MAX_FIELDS} terms, each of {_LONGEST} fields")
+
+
+def _times(left: list[NamedTerm], right: list[NamedTerm]) -> list[NamedTerm]:
+    _check_size(len(left) * len(right), len(left[0][1]) + len(right[0][1]))
     return [(c * d, word + other) for c, word in left for d, other in right]
 
 

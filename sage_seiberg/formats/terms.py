@@ -11,6 +11,8 @@ from sage_seiberg.core.potential import Potential, check_field_count
 from sage_seiberg.formats import notation
 from sage_seiberg.formats.notation import NamedTerm
 
+_COUPLING = re.compile(r"([cghmy]|\\?(alpha|beta|gamma|kappa|lambda|mu)|[αβγκλμ])(\d+|_.+)?")
+
 Ends = dict[str, tuple[Hashable, Hashable]]
 
 
@@ -30,6 +32,16 @@ def _named_terms(terms: Any, known: Iterable[str]) -> list[NamedTerm]:
         else:
             found.append((notation.coefficient(term[0]), tuple(map(str, term[1]))))
     return found
+
+
+def _collected(terms: list[NamedTerm]) -> list[NamedTerm]:
+    """Add up the terms that are one trace."""
+    totals: dict[tuple[str, ...], NamedTerm] = {}
+    for value, word in terms:
+        key = min(word[i:] + word[:i] for i in range(len(word)))
+        total, first = totals.get(key, (0, word))
+        totals[key] = total + value, first
+    return [term for term in totals.values() if term[0]]
 
 
 def _given_ends(fields: Any) -> Ends:
@@ -67,6 +79,11 @@ def _corners(terms: list[NamedTerm]) -> dict[tuple[str, int], int]:
 def _inferred_ends(terms: list[NamedTerm]) -> Ends:
     """Read the nodes off the names; or, if W is toric, take the faces of its tiling."""
     names = list(dict.fromkeys(name for _, word in terms for name in word))
+    if any(re.match(r"\\?[A-ZΦ]", name) for name in names):
+        for name in filter(_COUPLING.fullmatch, names):
+            raise ValueError(
+                f"{name} looks like a coupling: write a rational number for it, or if it is a field, list it in fields"
+            )
     carried: Ends = {name: nodes for name in names if (nodes := notation.nodes_in(name))}
     if len(carried) == len(names):
         return carried
@@ -93,9 +110,9 @@ def _inferred_ends(terms: list[NamedTerm]) -> Ends:
 
 
 def potential_of(
-    terms: Any, fields: Any = None, nodes: Iterable[Hashable] = (), only: bool = False
+    terms: Any, fields: Any = None, nodes: Iterable[Hashable] = ()
 ) -> tuple[Potential, tuple[Hashable, ...]]:
-    """Return the superpotential, and its nodes' labels: those of the fields and ``nodes``, or ``only`` the latter."""
+    """Return the superpotential, and its nodes' labels: those of the fields, and ``nodes``."""
     given = None if fields is None else _given_ends(fields)
     named = _named_terms(terms, list(given or ()))
     for value, word in named:
@@ -104,6 +121,7 @@ def potential_of(
                 f"the term {notation.show([(value, word)]) or value} has fewer than two fields; "
                 "put a space or * between fields"
             )
+    named = _collected(named) if given is None else named
     ends = _inferred_ends(named) if given is None else given
     check_field_count(len(ends))
     for _, word in named:
@@ -118,17 +136,13 @@ def potential_of(
                     f"the term {'*'.join(word)} is not a closed path: {before} ends at node "
                     f"{ends[before][1]!r}, and {name} starts at node {ends[name][0]!r}"
                 )
-    labels, touched = list(nodes), [node for pair in ends.values() for node in pair]
-    if not only:
-        try:
-            labels = sorted({*labels, *touched})  # type: ignore[type-var]
-        except TypeError:
-            labels = sorted({*labels, *touched}, key=str)
+    distinct: set[Any] = {*nodes, *(node for pair in ends.values() for node in pair)}
+    try:
+        labels = sorted(distinct)
+    except TypeError:
+        labels = sorted(distinct, key=str)
     check_size(len(labels))
     place, number = {label: i for i, label in enumerate(labels)}, {name: i for i, name in enumerate(ends)}
-    for node in touched:
-        if node not in place:
-            raise ValueError(f"a field ends at node {node!r}, which the quiver does not have")
     numbered = [
         (c.numerator if c.denominator == 1 else c, [number[name] for name in word]) for c, word in named
     ]

@@ -66,9 +66,9 @@ def zigzag_charges(tiling: Tiling) -> list[float]:
     return sorted(float(deficits[path].sum()) for path in cycles([tiling.black[e] for e in tiling.white])[0])
 
 
-def _maxima(
+def _maximum(
     potential: Potential, ranks: Sequence[int], gauge: Sequence[int]
-) -> list[tuple[float, np.ndarray]]:
+) -> tuple[float, np.ndarray] | None:
     """Return the local maximum of a over the charges of the fields as they are written, if one is found."""
     if len(potential.ends) > MOST_FIELDS:
         raise ValueError(f"a-maximization takes a tiling, or at most {MOST_FIELDS} fields")
@@ -98,8 +98,8 @@ def _maxima(
                 break
         if np.abs(step).max(initial=0) < TOLERANCE and (np.linalg.eigvalsh(curvature) < 0).all():
             vectors = (sizes[list(gauge)] ** 2).sum()
-            return [(3 / 32 * (2 * vectors + weights @ (3 * x**3 - x)), x + 1)]
-    return []
+            return 3 / 32 * (2 * vectors + weights @ (3 * x**3 - x)), x + 1
+    return None
 
 
 def maximized(model: Model) -> tuple[float, dict[int, float]]:
@@ -114,11 +114,12 @@ def maximized(model: Model) -> tuple[float, dict[int, float]]:
     if ranks is None or any(model.theory.anomalies()):
         raise ValueError("a-maximization needs a toric theory, or numerical ranks without anomalies")
     factor = gcd(*ranks)
-    for a, found in _maxima(potential, [rank // factor for rank in ranks], model.theory.gauge):
-        return round(float(a), _DIGITS - 2), dict(
-            zip(potential.ends, found.round(_DIGITS - 2).tolist(), strict=True)
-        )
-    raise ValueError("no local maximum of a was found for this theory")
+    found = _maximum(potential, [rank // factor for rank in ranks], model.theory.gauge)
+    toric = None if frozen else tiling_of(model, Budget())
+    if found is None or (toric and abs(found[0] - toric_a(toric.tiling)) > TOLERANCE * potential.size):
+        raise ValueError("a has no local maximum among the symmetries that rescale these fields")
+    charges = found[1].round(_DIGITS - 2).tolist()
+    return round(float(found[0]), _DIGITS - 2), dict(zip(potential.ends, charges, strict=True))
 
 
 def central_charge(model: Model) -> float:

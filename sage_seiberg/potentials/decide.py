@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sage_seiberg.core.lineage import joined, same_theory
-from sage_seiberg.core.model import Model, replay
+from sage_seiberg.core.model import Model, Unmatched, replay
 from sage_seiberg.core.theory import Labelled
 from sage_seiberg.methods.answers import Outcome, unknown
 from sage_seiberg.methods.registry import pathfinder
@@ -112,7 +112,7 @@ class _Case:
     def decide(self) -> Verdict:
         source, target = self.source, self.target
         exact, small = source.exact and target.exact, source.theory.size < SMALL
-        found = self.parted(["nodes", "rank lattice", "no pairs"]) or self.by_geometry(small)
+        found = self.parted(["nodes", "rank lattice"]) or self.by_geometry(small) or self.parted(["no pairs"])
         if found:
             return found
         if self.models.symbolic:
@@ -162,7 +162,7 @@ class _Case:
         if tilings is None or tilings[0] is tilings[1] or oriented_like(*tilings):
             return None
         # An invariant of the arrows says more: it holds for every superpotential.
-        found = self.parted(["invariant"] * small + [*_GEOMETRY] + ["invariant"] * (not small))
+        found = self.parted(["invariant"] * small + [*_GEOMETRY] + ["no pairs"] + ["invariant"] * (not small))
         betas = " against ".join(str(toric.beta) for toric in tilings)
         return found or self.undecided(
             f"no square moves join these tilings, with the couplings beta = {betas}, but no theorem parts them",
@@ -176,7 +176,7 @@ class _Case:
         try:
             image = replay(self.source, word, self.target, self.labelled, target_word)
         except ValueError as error:
-            self.unmatched |= "rescaling" in str(error)
+            self.unmatched |= isinstance(error, Unmatched)
             return None
         what = "with the superpotential" if self.source.lineage else "with symbolic ranks"
         reason = f"a path of {len(word)} move{'s' * (len(word) != 1)} was replayed {what}"
@@ -235,7 +235,7 @@ class _Case:
 
     def lifted(self) -> Verdict | None:
         """Search on the arrows, and replay with the superpotential."""
-        options = self.options | {"shortest": False, "max_states": min(self.budget.left, 10 * FIRST_TRY)}
+        options = self.options | {"shortest": False, "max_states": min(max(self.budget.left, 0), 10 * FIRST_TRY)}
         for source, target in self._shadows():
             found = self.engine(
                 source, target, options | {"method": self.method if self.models.by_rule else "descent"}

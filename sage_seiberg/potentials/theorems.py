@@ -140,18 +140,17 @@ def phase_with_arrows(ours: Model, theirs: Model, budget: Budget) -> list[int] |
     moves join all of those (Goncharov and Kenyon).
     """
     start = anchor(ours, budget) if len(set(theirs.ranks or ())) == 1 else None
-    if start is None or start.model.ranks != theirs.ranks:
+    if start is None or start.model.ranks != theirs.ranks or any(theirs.adjoints):
         return False
-    phases, adjoints = Phases(start.toric.tiling, start.toric.beta).grow(budget), theirs.adjoints
-    fields, key = theirs.theory.arrows.sum() + sum(adjoints), theirs.with_ranks([1] * len(adjoints)).key()
+    phases = Phases(start.toric.tiling, start.toric.beta).grow(budget)
+    fields, key = theirs.theory.arrows.sum(), theirs.theory.with_ranks([1] * theirs.theory.size).key()
     for state, tiling in enumerate(phases.tilings()):
         if budget.late:
             return False
-        if len(tiling.white) == fields:
-            counts = tiling.adjacency()
-            if not counts.trace() and Theory.from_adjacency(counts, [1] * tiling.size).key() == key[0]:  # type: ignore[index]
-                return start.word + phases.word(state)
-    return phases.complete and start.toric.beta == 1 and not any(adjoints)
+        alike = len(tiling.white) == fields and all(tail != head for tail, head in tiling.ends)
+        if alike and Theory.from_adjacency(tiling.adjacency(), [1] * tiling.size).key() == key:
+            return start.word + phases.word(state)
+    return phases.complete and start.toric.beta == 1
 
 
 def _by_toric_phases(models: Models, side: Any) -> str | None:

@@ -188,7 +188,8 @@ class Moves(QuiverBase):
         r"""
         Return the one quiver on 0, 1, ... that stands for all those isomorphic to this one.
 
-        It goes by arrows and ranks. With ``certificate``, also return the dictionary from our labels to its labels.
+        With ``certificate``, also return the dictionary from our labels to its labels. A superpotential that is
+        no tiling is carried along, but has no say in the order of the nodes.
 
         EXAMPLES::
 
@@ -200,7 +201,7 @@ class Moves(QuiverBase):
             sage: Q.relabel(renaming).digraph() == C.digraph()
             True
         """
-        order = self._model.outline()[0].canonical_order()
+        order = self._model.canonical_order()
         canonical = self._holding(self._model.permuted(order))
         return (
             (canonical, {self.labels[node]: p for p, node in enumerate(order)}) if certificate else canonical

@@ -34,8 +34,8 @@ class Potentials(QuiverBase):
 
         INPUT:
 
-        - ``terms`` -- text, plain or TeX, with rational coefficients, brackets, commutators and powers; or a list
-          of ``(coefficient, [field names])``. In a term, each field ends where the next starts.
+        - ``terms`` -- text, plain or TeX, with rational coefficients, brackets, commutators, powers and epsilon
+          tensors; or a list of ``(coefficient, [field names])``. In a term, each field ends where the next starts.
 
         - ``fields`` -- a dictionary from each name to its ``(tail, head)``. It may be left out where the names carry
           their nodes, as ``X12``, ``X_{12}^1`` and ``X[10,2,1]`` do, or where W is toric.
@@ -85,8 +85,12 @@ class Potentials(QuiverBase):
         """
         from sage_seiberg.face.superpotentials import Superpotential
 
-        names, terms = self._field_names(), sorted(self._model.potential.terms.items())
-        return Superpotential((value, map(names.__getitem__, word)) for word, value in terms)
+        names, potential, terms = self._field_names(), self._model.potential, []
+        for word, value in sorted(potential.terms.items()):
+            tails = [potential.ends[field][0] for field in word]
+            start = tails.index(min(tails))
+            terms.append((value, [names[field] for field in word[start:] + word[:start]]))
+        return Superpotential(terms)
 
     def fields(self) -> dict[str, tuple[Hashable, Hashable]]:
         r"""
