@@ -183,7 +183,7 @@ def test_companion_values_are_shared_by_a_mutation_acyclic_class():
         assert acyclic.companion_invariants(scrambled(root, 10, rng)) == values
 
 
-def test_seeds_are_distinct_but_for_the_open_pairs(shared):
+def test_seeds_are_quickly_parted_but_for_five_pairs(shared):
     rng = np.random.default_rng(0)
     seeds = {
         s["name"]: quiver(s["adjacency"])
@@ -196,8 +196,13 @@ def test_seeds_are_distinct_but_for_the_open_pairs(shared):
     assert left == OPEN
 
 
-def test_no_proof_is_claimed_for_the_open_pairs():
-    assert not any(reason(*map(named, pair), SLOWLY) for pair in OPEN[:2])
+@pytest.mark.parametrize("names", map(sorted, OPEN))
+def test_the_slow_proofs_part_what_the_quick_ones_leave_of_the_seeds(names):
+    assert "toric phase" in reason(*(named(name).with_ranks(None) for name in names), SLOWLY)
+
+
+def test_a_gcd_of_long_numbers_is_exact():
+    assert lattice.gcd(-6 * 5**9000, 10 * 5**9000, 0) == 2 * 5**9000
 
 
 def test_pairs_allow_only_the_invariants_of_every_step():
