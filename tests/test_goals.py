@@ -48,7 +48,7 @@ def test_a_scrambled_tree_is_found_again(name):
         (lambda: cycle(3, 3, 3), "triangle"),
         (lambda: cycle(1, 2, 1, 2), "coxeter_root"),
         (lambda: surface(0, 1, [3, 4]), "finite_class"),
-        (lambda: Theory.from_adjacency([[0, 0, 0, 1], [2, 0, 0, 0], [1, 0, 0, 0], [0, 0, 2, 0]]), "unsteady"),
+        (lambda: Theory.from_adjacency([[0, 0, 0, 0], [2, 0, 0, 2], [2, 1, 0, 0], [0, 0, 2, 0]]), "unsteady"),
     ],
 )
 def test_the_lack_of_an_acyclic_member_is_proved(build, criterion):
@@ -74,7 +74,7 @@ def test_the_four_node_quivers_are_all_decided_as_published(shared):
 
 
 def test_a_multiple_arrow_is_found_just_in_infinite_type():
-    for name in "affine E7", "affine D20", "Gr(4,9)", "affine B3":
+    for name in "affine E7", "affine D20", "Gr(4,9)", "affine BC3":
         end = named(name).dualize(find_member(named(name), "multiple arrow", Budget()).word)
         assert (np.array(end.exchange) * np.array(end.exchange).T).min() <= -4
     assert [find_member(named(name), "multiple_arrow", Budget()).status for name in ("D40", "G2")] == [

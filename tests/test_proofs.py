@@ -196,7 +196,7 @@ def test_seeds_are_quickly_parted_but_for_five_pairs(shared):
     assert left == OPEN
 
 
-@pytest.mark.parametrize("names", map(sorted, OPEN))
+@pytest.mark.parametrize("names", [sorted(pair) for pair in OPEN])
 def test_the_slow_proofs_part_what_the_quick_ones_leave_of_the_seeds(names):
     assert "toric phase" in reason(*(named(name).with_ranks(None) for name in names), SLOWLY)
 

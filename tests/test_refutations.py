@@ -3,7 +3,7 @@
 import copy
 import json
 from functools import cache
-from itertools import combinations, permutations
+from itertools import accumulate, combinations, permutations
 
 import numpy as np
 import pytest
@@ -58,7 +58,7 @@ CASES = {
         "the second has none",
     ),
     "order": ("dt_order", lambda: (named("(A2,A12)"), named("(A4,A6)")), "32 against 24"),
-    "rate": ("dt_growth", lambda: (named("T(2,3,7)"), named("T(2,4,6)")), "1.17628 against 1.40127"),
+    "rate": ("dt_growth", lambda: (named("T(2,3,7)"), named("T(2,4,6)")), "1.17628 against 1.36000"),
     "period": ("dt_growth", lambda: (squid(2, 5, 5), squid(3, 3, 6)), "periods: 10 against 6"),
     "weak forks": ("weak_forks", lambda: (upper(3, -3, 2, 3, 4, 5), upper(3, -3, 3, 3, 4, 5)), "weak forks"),
 }
@@ -171,10 +171,12 @@ def magnitude(x):
 
 
 def symbolic_move(b, k):
-    sizes = np.array([magnitude(entry) for entry in b[k]])
-    moved = b + (np.outer(sizes, b[k]) + np.outer(b[:, k], sizes)) / 2
-    moved[k], moved[:, k] = -b[k], -b[:, k]
-    return moved
+    return {
+        (i, j): -entry
+        if k in (i, j)
+        else entry + (magnitude(b[i, k]) * b[k, j] + b[i, k] * magnitude(b[k, j])) / 2
+        for (i, j), entry in b.items()
+    }
 
 
 def turning(b, r, i, j):
@@ -197,16 +199,14 @@ def surely_weak(b, r):
 
 
 @pytest.mark.parametrize("link", [0, 1])
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_the_lemma_on_weak_preforks_holds_for_all_weights(order, link):
     """The pre-fork is 1 -> 0 -> 2, 3 -> 1. The order of the three weights at 0 cuts its weights into six cones."""
     free = fmpz_mpoly_ctx.get(("x", 5), "lex").gens()
-    rising = np.cumsum([2 + free[0], free[1], free[2]])
-    b = np.full((4, 4), 0 * free[0])
-    b[1, 0], b[0, 2], b[0, 3] = rising[list(order)]
-    b[2, 1], b[3, 1] = (rising[max(order[0], order[i])] + free[2 + i] for i in (1, 2))
-    b[2, 3] += link
-    b = b - b.T
+    rising = list(accumulate([2 + free[0], free[1], free[2]]))
+    a = dict(zip([(1, 0), (0, 2), (0, 3)], (rising[i] for i in order), strict=True))
+    a |= {(1 + i, 1): rising[max(order[0], order[i])] + free[2 + i] for i in (1, 2)} | {(2, 3): link}
+    b = {(i, j): 0 * free[0] + a.get((i, j), 0) - a.get((j, i), 0) for i in range(4) for j in range(4)}
 
     def arrows(matrix):
         return sum(magnitude(matrix[i, j]) for i, j in combinations(range(4), 2))

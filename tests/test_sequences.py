@@ -159,7 +159,7 @@ def test_sage_replays_the_labels_as_green_and_they_pickle():
     quiver = theories.named("Gr(3,7)").relabel("abcdef")
     sequence, seed = quiver.maximal_green_sequence(), ClusterSeed(quiver.b_matrix())
     for label, charge in zip(sequence, sequence.c_vectors(), strict=True):
-        assert seed.c_vector("abcdef".index(label)) == tuple(charge) and min(charge) >= 0
+        assert tuple(seed.c_vector("abcdef".index(label))) == tuple(charge) and min(charge) >= 0
         seed.mutate("abcdef".index(label))
     assert not seed.green_vertices()
     copy = pickle.loads(pickle.dumps(sequence))
