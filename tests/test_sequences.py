@@ -158,6 +158,7 @@ def test_sage_replays_the_labels_as_green_and_they_pickle():
 
     quiver = theories.named("Gr(3,7)").relabel("abcdef")
     sequence, seed = quiver.maximal_green_sequence(), ClusterSeed(quiver.b_matrix())
+    seed.use_fpolys(False)  # they need Singular
     for label, charge in zip(sequence, sequence.c_vectors(), strict=True):
         assert tuple(seed.c_vector("abcdef".index(label))) == tuple(charge) and min(charge) >= 0
         seed.mutate("abcdef".index(label))

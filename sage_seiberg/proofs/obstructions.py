@@ -45,7 +45,7 @@ class Obstruction(Stored):
     EXAMPLES::
 
         sage: from sage_seiberg import theories
-        sage: proof = theories.named('Markov').find_dual('acyclic').proof
+        sage: proof = theories.del_pezzo(0).find_dual('acyclic').proof
         sage: proof.lacks, proof.theorem
         ('acyclic member', 'triangle')
     """
@@ -62,8 +62,8 @@ class Obstruction(Stored):
         EXAMPLES::
 
             sage: from sage_seiberg import theories
-            sage: theories.named('X7').find_dual('acyclic').proof.theorem
-            'closed_surface'
+            sage: theories.named('A30').find_dual('multiple_arrow').proof.theorem
+            'dynkin'
         """
         return str(self.witness["criterion"])
 
@@ -80,7 +80,7 @@ class Obstruction(Stored):
         EXAMPLES::
 
             sage: from sage_seiberg import SeibergQuiver, theories
-            sage: Q = theories.named('Markov')
+            sage: Q = theories.del_pezzo(0)
             sage: proof = Q.find_dual('acyclic').proof
             sage: proof.verify(Q), proof.verify(SeibergQuiver(['A', 3]))
             (True, False)

@@ -15,7 +15,7 @@ from sage_seiberg.proofs.witness import fields, items, member, number
 from sage_seiberg.search.budget import Budget
 
 MOST_NODES = 8  # on more, hardly any quiver has all its weights above 1
-STATES = 3000
+STATES = 500
 
 
 def are_weak_forks(a: np.ndarray, returns: np.ndarray) -> np.ndarray:
@@ -37,11 +37,14 @@ def are_weak_preforks(a: np.ndarray, returns: np.ndarray) -> np.ndarray:
     for pair in combinations(range(4), 2) if a.shape[1] == 4 else ():
         (k, m), rest = pair, [node for node in range(4) if node not in pair]
         alike = ((a[:, k, rest] > 0) == (a[:, m, rest] > 0)).all(1)
-        fits = alike & (a[:, k, m] + a[:, m, k] <= 1) & np.isin(returns, rest)
+        fits = np.flatnonzero(alike & (a[:, k, m] + a[:, m, k] <= 1) & (returns != k) & (returns != m))
         for node in pair:
-            kept = [*rest, node]
-            fits &= are_weak_forks(a[:, kept][:, :, kept], (returns == rest[1]).astype(int))
-        found |= fits
+            if len(fits):
+                kept = [*rest, node]
+                fits = fits[
+                    are_weak_forks(a[np.ix_(fits, kept, kept)], (returns[fits] == rest[1]).astype(int))
+                ]
+        found[fits] = True
     return found
 
 

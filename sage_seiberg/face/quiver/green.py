@@ -66,6 +66,7 @@ class Green(QuiverBase):
             sage: sequence = Q.maximal_green_sequence(); len(sequence)
             4
             sage: seed = ClusterSeed(Q.b_matrix())
+            sage: seed.use_fpolys(False)
             sage: for node in sequence:
             ....:     assert node in seed.green_vertices()
             ....:     seed.mutate(node)
