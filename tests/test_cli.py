@@ -97,7 +97,7 @@ def test_an_error_exits_with_2_and_names_its_cause(run, line, cause):
 
 
 def test_a_crash_is_not_reported_as_not_dual(run, monkeypatch):
-    monkeypatch.setattr("sage_seiberg.potentials.decide.solve", None)
+    monkeypatch.setattr("sage_seiberg.potentials.engine.solve", None)
     assert run("path dP0 dP0")[0] == 2
 
 
@@ -106,7 +106,7 @@ def test_only_a_proof_exits_with_1(run, monkeypatch, error):
     def fail(*arguments, **options):
         raise error
 
-    monkeypatch.setattr("sage_seiberg.potentials.decide.solve", fail)
+    monkeypatch.setattr("sage_seiberg.potentials.engine.solve", fail)
     assert run("path dP0 dP0")[0] == 2
 
 

@@ -12,7 +12,8 @@ from typing import Any
 from sage_seiberg.analysis import classify as engine
 from sage_seiberg.analysis.partition import Link, Partition
 from sage_seiberg.core.model import Model
-from sage_seiberg.potentials.decide import Verdict, decide
+from sage_seiberg.potentials.decide import decide
+from sage_seiberg.potentials.engine import Verdict
 from sage_seiberg.potentials.explorer import tiling_of
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 

@@ -42,6 +42,7 @@ def _from_monomials(size: int, fields: list[tuple[int, int, int]], everything: i
     leaving = defaultdict(list)
     for field, (tail, head, mask) in enumerate(fields):
         leaving[tail].append((field, head, mask))
+    paths: list[tuple[tuple[int, ...], int, int]]
     paths = [((field,), head, mask) for field, (_, head, mask) in enumerate(fields) if mask & 1]
     for path, at, mask in paths:
         paths += [((*path, field), head, mask | more) for field, head, more in leaving[at] if not mask & more]

@@ -280,7 +280,12 @@ def identify(
         report(as_json, {"status": "unknown", "name": None, "reason": reason}, f"unknown: {reason}")
         raise typer.Exit(Exit.UNKNOWN)
     word = _spelled(entry, match.word)
-    answer = {"status": "dual", "name": match.name, "aliases": match.aliases, "rank_factor": match.factor}
+    answer: dict[str, Any] = {
+        "status": "dual",
+        "name": match.name,
+        "aliases": match.aliases,
+        "rank_factor": match.factor,
+    }
     title = " = ".join([match.name, *match.aliases])
     if match.factor is None and isinstance(match, geometries.Named) and match.own_ranks:
         answer["ranks"] = list(map(str, match.target.ranks or ()))

@@ -99,13 +99,13 @@ def same_theory(first: Lineage, word: Sequence[int], second: Lineage, image: Seq
 @lru_cache(1024)
 def _is_loop(start: Tiling, word: tuple[int, ...], end: Tiling, place: tuple[int, ...]) -> bool:
     arrows, charges, sides, goals = _frames(start, end)
-    data = np.ones(start.size, np.int64), np.array(word, np.int64), np.array(place), sides, goals
-    answer = _carries(arrows.copy(), charges.copy(), *data, min(_LIMIT, CEILINGS[start.size]))
-    if answer < 0:
-        weights, moves, places, *numbers = data
-        large = [array.astype(object) for array in (arrows, charges, *numbers)]
-        answer = _carries(*large[:2], weights, moves, places, *large[2:], 0)
-    return bool(answer)
+    weights, moves, places = np.ones(start.size, np.int64), np.array(word, np.int64), np.array(place)
+    for kind, limit in (np.int64, min(_LIMIT, CEILINGS[start.size])), (object, 0):
+        a, carried = arrows.astype(kind), charges.astype(kind)
+        answer = _carries(a, carried, weights, moves, places, sides.astype(kind), goals.astype(kind), limit)
+        if answer >= 0:
+            break
+    return answer == 1
 
 
 @lru_cache(64)

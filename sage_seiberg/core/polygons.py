@@ -20,7 +20,11 @@ def cross(u: Point, v: Point) -> int:
 
 def anticlockwise(vectors: Iterable[Point]) -> list[Point]:
     """Sort vectors by their angle."""
-    return sorted(vectors, key=cmp_to_key(lambda u, v: (u < (0, 0)) - (v < (0, 0)) or cross(v, u)))
+
+    def compare(u: Point, v: Point) -> int:
+        return (u < (0, 0)) - (v < (0, 0)) or cross(v, u)
+
+    return sorted(vectors, key=cmp_to_key(compare))
 
 
 def hull(points: Iterable[Any]) -> Polygon:
@@ -106,7 +110,7 @@ def lattice_points(polygon: Polygon) -> tuple[list[Point], list[Point]]:
     """Return the lattice points on the boundary, and those inside."""
     edges = [(corner, side) for corner, (side, _) in zip(polygon, sides_of(polygon), strict=True)]
     xs, ys = zip(*polygon, strict=True)
-    boundary, interior = [], []
+    boundary, interior = list[Point](), list[Point]()
     for x in range(min(xs), max(xs) + 1):
         for y in range(min(ys), max(ys) + 1):
             depth = min(cross(side, (x - x0, y - y0)) for (x0, y0), side in edges)

@@ -107,7 +107,7 @@ def find(
     ours, theirs = _Coloured(first, first_kinds), _Coloured(second, second_kinds)
     if Counter(ours.colours.values()) != Counter(theirs.colours.values()):
         return None
-    order, by_colour = ours.ordered(), defaultdict(list)
+    order, by_colour = ours.ordered(), defaultdict[int, list[Word]](list)
     for field, rotations in theirs.starting.items():
         by_colour[theirs.colours[field]] += rotations
     # One map holds both the fields and the nodes, with node i as the number ~i.

@@ -250,7 +250,7 @@ def show(terms: Iterable[tuple[int | Fraction, Sequence[str]]], tex: bool = Fals
     """Return the terms as text that :func:`parse` reads, or as TeX."""
     parts = []
     for value, names in terms:
-        factor = number_text(abs(value))
+        factor = number_text(abs(Fraction(value)))
         if tex and "/" in factor:
             factor = r"\frac{" + factor.replace("/", "}{") + "}"
         factors = [factor] * (factor != "1") + [tex_name(name) if tex else name for name in names]

@@ -84,7 +84,7 @@ def _inferred_ends(terms: list[NamedTerm]) -> Ends:
             raise ValueError(
                 f"{name} looks like a coupling: write a rational number for it, or if it is a field, list it in fields"
             )
-    carried: Ends = {name: nodes for name in names if (nodes := notation.nodes_in(name))}
+    carried: Ends = {name: pair for name in names if (pair := notation.nodes_in(name))}
     if len(carried) == len(names):
         return carried
     corners = _corners(terms)

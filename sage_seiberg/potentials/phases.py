@@ -95,7 +95,7 @@ class Phases:
 
 
 class Anchor(NamedTuple):
-    """``word`` leads to ``model``, a consistent tiling with equal ranks and no frozen node."""
+    """``word`` leads to ``model``, a consistent tiling with no frozen node."""
 
     word: list[int]
     model: Model

@@ -36,8 +36,8 @@ def constructed(models: Models) -> list[int] | None:
     budget = models.budget
     if models.labelled == Labelled.ALL or not models.tilings:
         return None
-    start, end = (anchor(model, budget) for model in models.both)
-    if start is None or end is None or start.model.ranks != end.model.ranks:
+    start, end = (anchor(model, budget, equal_ranks=False) for model in models.both)
+    if start is None or end is None:
         return None
     goal = oriented_like(start.toric, end.toric)
     words = goal and meeting(start.toric.tiling, goal, start.toric.beta, budget)

@@ -180,7 +180,7 @@ def _reason(models: Models, theorem: str, witness: Any) -> str | None:
     if not (models.by_rule or theorem == "invariant"):
         return None
     proof = Proof(theorem, witness)._checked(models.arrows)
-    return proof and proof.reason
+    return proof.reason if proof else None
 
 
 def checked(

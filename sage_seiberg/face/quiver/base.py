@@ -77,10 +77,10 @@ class QuiverBase(Stored):
         if ranks is None or isinstance(ranks, str | set | frozenset) or hasattr(ranks, "columns"):
             return cls._of(*make(ranks))
         ranks = list(ranks) if isinstance(ranks, Iterator) else ranks
-        values = [value for _, value in ranks.items()] if hasattr(ranks, "keys") else ranks
+        values: Any = [value for _, value in ranks.items()] if hasattr(ranks, "keys") else ranks
         if not np.iterable(values) or not any(map(is_symbolic, values)):
             return cls._of(*make(ranks))
-        theory, labels = make([1] * len(values))
+        theory, labels = make([1 for _ in values])
         return cls._holding(Model(theory).with_ranks(converters.ordered_ranks(ranks, labels)), labels)
 
     @classmethod
