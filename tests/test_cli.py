@@ -182,3 +182,21 @@ def test_a_command_imports_only_what_it_needs(line, unused):
     imported = set(re.findall(r"(?m)\| +(\w+)$", done.stderr))
     assert "typer" in imported
     assert not imported & unused
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "path list.json:dP1 dP1 --certificate list.json",
+        "convert list.json:dP1 -o list.json",
+        "convert ./list.json -o link.json",
+        "dataset list.json -o list.json",
+    ],
+)
+def test_no_command_overwrites_its_input(run, line):
+    run("convert dP0 dP1 -o list.json")
+    Path("link.json").symlink_to("list.json")
+    before = Path("list.json").read_text()
+    code, printed = run(line)
+    assert (code, Path("list.json").read_text()) == (2, before)
+    assert "would overwrite the input" in printed
