@@ -101,7 +101,9 @@ def test_searches_join_what_the_flood_leaves_apart():
 
 
 def test_open_pairs_stay_undecided():
-    result = classify(scrambles(bare("Y(4,1)", "Y(4,2)", "Y(4,3)"), 5), max_states=500)
+    first = Theory.from_exchange([[0, -2, -2, 1], [2, 0, 0, -1], [2, 0, 0, 1], [-1, 1, -1, 0]])
+    second = Theory.from_exchange([[0, -2, -1, 1], [2, 0, -1, -1], [1, 1, 0, 1], [-1, 1, -1, 0]])
+    result = classify(scrambles([first, *bare("A4"), second], 5), max_states=500)
     assert (len(result), result.undecided, result.reason(0, 2)) == (3, [(0, 2)], None)
 
 

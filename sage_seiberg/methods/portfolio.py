@@ -80,7 +80,8 @@ class Portfolio(Method):
                     delayed(_run_round)(*job, round) for job in jobs
                 )
             claim = max(claims, key=lambda claim: bool(claim[0]))
-            if claim[0] or attempt.budget.spent:
+            idle = not any(round + 1 < stage.rounds.stop and stage.applies(attempt) for stage in self.stages)
+            if claim[0] or idle or attempt.budget.spent:
                 break
         return claim
 

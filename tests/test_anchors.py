@@ -1,0 +1,89 @@
+"""Pairs from different constructions, and the rows and maps that join them."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sage_seiberg.catalogue.names import named
+from sage_seiberg.catalogue.products import framed
+from sage_seiberg.core.replay import replay
+from sage_seiberg.core.theory import Labelled
+from sage_seiberg.core.walks import random_walk
+from sage_seiberg.methods.solve import solve
+from sage_seiberg.search.anchors import advance, matching
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.campaign import Campaign
+from sage_seiberg.search.reddening import reddening
+from sage_seiberg.search.tropical import Tape, TwistTape, walk_down
+
+NATURAL = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "natural_pairs.py"))
+each_quiver = pytest.mark.parametrize("name", ["A6", "B5", "F4", "Gr(4,9)", "affine D5"])
+
+
+def twist_of(quiver):
+    return TwistTape.of(quiver, Tape(quiver, np.array(reddening(quiver, Budget(timeout=None)).word)))
+
+
+def by_anchors(source, target, labelled=False):
+    campaign = Campaign(source, target, Budget(timeout=None), labelled)
+    return advance(matching(campaign), campaign, 10**6).word
+
+
+@each_quiver
+def test_a_tape_moves_rows_as_the_rule_moves_frozen_nodes_and_back(name):
+    quiver = named(name)
+    word = random_walk(quiver, 25, np.random.default_rng(0), cap=4)[1]
+    tape, rows = Tape(quiver, np.array(word)), np.identity(quiver.size)
+    tape.carry(rows)
+    assert rows.T.tolist() == [
+        row[: quiver.size] for row in framed(quiver).dualize(word).exchange[quiver.size :]
+    ]
+    tape.carry(rows, turn=-1.0)
+    assert (rows == np.identity(quiver.size)).all()
+
+
+@each_quiver
+def test_the_twist_gives_the_f_vectors_that_the_way_from_an_open_seed_gives(name):
+    start = named(name)
+    quiver, word = random_walk(start, 25, np.random.default_rng(1), cap=4)
+    rows, fs = np.identity(start.size), np.zeros((start.size, start.size))
+    Tape(start, np.array(word)).carry(rows, fs)
+    twist = twist_of(start).moved(word, np.arange(start.size))
+    assert fs.any()
+    assert (twist.f_vectors(rows) == fs).all()
+    back, height = walk_down(quiver, rows, fs, np.random.default_rng(0).random(99), 50, 0.0)
+    assert (height, quiver.dualize(back).key()) == (0, start.key())
+
+
+@each_quiver
+def test_the_twist_of_a_subquiver_negates_its_framing(name):
+    start = named(name)
+    word, nodes = random_walk(start, 25, np.random.default_rng(2), cap=4)[1], np.arange(1, start.size - 1)
+    unit = np.identity(len(nodes))
+    assert (twist_of(start).moved(word, nodes).forward(unit, 0 * unit)[0] == -unit).all()
+
+
+@pytest.mark.parametrize("family", NATURAL["FAMILIES"])
+def test_two_constructions_are_joined_by_a_usable_word_with_no_network(family):
+    for pair in NATURAL["pairs"](3, [26], [family]):
+        word = solve(pair.source, pair.target, "descent", timeout=None, max_states=3_000_000).word
+        assert len(word) <= 8 * pair.source.size
+
+
+def test_anchors_keep_frozen_labels_in_place():
+    source, target = framed(named("Gr(4,9)")), framed(named("Gr(4,9)"), -1)
+    assert replay(source, by_anchors(source, target, Labelled.FROZEN), target, Labelled.FROZEN)[12:] == [
+        *range(12, 24)
+    ]
+
+
+def test_anchors_respect_ranks():
+    (pair,) = NATURAL["pairs"](0, [24], ["toric phases"])
+    assert pair.source.dualize(by_anchors(pair.source, pair.target)).key() == pair.target.key()
+
+
+def test_anchors_never_claim_that_there_is_no_path():
+    outcome = solve(named("T(4,6,9)"), named("T(5,5,9)"), "descent", max_states=30_000)
+    assert outcome.status == "unknown"
