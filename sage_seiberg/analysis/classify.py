@@ -13,6 +13,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from sage_seiberg.core.jit import clock
 from sage_seiberg.analysis.groups import Basin, Settings, refined, settle
 from sage_seiberg.analysis.partition import Findings, Link, Partition
 from sage_seiberg.core.integers import integer
@@ -24,19 +25,21 @@ from sage_seiberg.proofs.invariants import COARSE, Profile
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
 _CHUNK = 500  # theories in one task
+_LEAST_DESCENT = 1.0  # seconds for the descents of one task, however short the timeout
 
 
 def _pairs(theory: Theory) -> int:
     return int(np.count_nonzero(np.minimum(theory.arrows, theory.arrows.T)))
 
 
-def _minima(theories: Sequence[Theory]) -> list[tuple[Hashable, Theory, list[int]]]:
-    budget, found = Budget(timeout=None), []
+def _minima(theories: Sequence[Theory], timeout: float) -> list[tuple[Hashable, Theory, list[int], float]]:
+    budget, found = Budget(timeout=timeout), []
     for theory in theories:
+        start = clock()
         low, word = lowered(theory, budget)
         if theory.paired and _pairs(low) < _pairs(theory):
             low, word = theory, []  # deleting pairs is one way, and would lose the other duals
-        found.append((low.key(), low, word))
+        found.append((low.key(), low, word, clock() - start))
     return found
 
 
@@ -87,10 +90,10 @@ def classify(
     spread = partial(_spread, n_jobs=None if n_jobs is None else integer(n_jobs, "n_jobs"), progress=progress)
 
     findings, by_key = Findings(), dict[Hashable, Basin]()
-    for member, (key, low, word) in enumerate(
-        chain.from_iterable(spread(_minima, _chunks(theories), "descent"))
+    for member, (key, low, word, seconds) in enumerate(
+        chain.from_iterable(spread(partial(_minima, timeout=max(_LEAST_DESCENT, settings.timeout / 2)), _chunks(theories), "descent"))
     ):
-        basin = by_key.setdefault(key, Basin(member, word, low, low.paired))
+        basin = by_key.setdefault(key, Basin(member, word, low, low.paired, seconds))
         if basin.member != member:
             findings.links.append(Link(member, word, basin.member, basin.word))
 

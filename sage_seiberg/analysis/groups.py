@@ -43,6 +43,7 @@ class Basin:
     word: list[int]
     low: Theory
     paired: bool
+    seconds: float  # that its descent took
     count: int = 1
     splits: Splits = ()
     graph: Theory | None = None
@@ -194,7 +195,9 @@ class _Lookalikes:
 
 def settle(basins: list[Basin], settings: Settings) -> Findings:
     """Return the classes of a group: how each is joined, and what parts it from the others."""
-    findings = Findings(_flooded(basins, _FIRST_REACH, Budget(timeout=settings.timeout)))
+    budget = Budget(timeout=max(0, settings.timeout - sum(basin.seconds for basin in basins)))
+    findings = Findings(_flooded(basins, _FIRST_REACH, budget))
+    settings = settings._replace(timeout=budget.seconds_left)
     profiles = {basin: Profile(basin.low) for basin in basins if basin.joined is None}
     for group in refined(list(profiles), FINE, lambda basin, i: profiles[basin].value(FINE[i], QUICKLY.work)):
         findings.update(_Lookalikes(group, settings).settle())

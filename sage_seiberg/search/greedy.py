@@ -13,6 +13,7 @@ from sage_seiberg.core.theory import Theory, limit_of
 from sage_seiberg.search.budget import Budget
 
 MAX_MOVES = 5_000_000  # a cascade can be exponentially long in the number of digits
+_FEW = 40  # nodes, up to which even a dense step is cheap
 
 
 @exact
@@ -57,7 +58,7 @@ def descend(theory: Theory, budget: Budget, backward: bool = False) -> tuple[The
     word: list[int] = []
     while more and len(word) < MAX_MOVES and not budget.spent:
         limit = limit_of(a)
-        work = a.size + np.count_nonzero(a) ** 2 // len(a)  # of one step
+        work = a.size + (int(np.square(np.count_nonzero(a + a.T, 0)).sum()) if len(a) > _FEW else 0)  # of one step
         steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // work) if limit else 1 + (headroom(a) > 9)
         moves = np.empty(max(0, min(steps, budget.left)), np.int64)
         done, more = _descend(a, theory.weights, backward, theory.paired, limit, moves, budget.deadline)
