@@ -2,7 +2,7 @@
 Train the first paper's networks at several widths and for several lengths, and score each run.
 
 Every run is one `train("agnn", ...)`. The scores are on fresh test pairs with relabelled targets.
-All this takes about 6 minutes of one core.
+All this takes about 3 minutes of one core.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from sage_seiberg.learning.evaluation import held_out
 from sage_seiberg.networks import checkpoints
 
 SIZES = ("aligned", 24), ("aligned", 96), ("aligned", 192), ("paper", 128)
-STEPS, BATCH = (150, 450), 384
+STEPS, BATCH = (100, 300), 384
 GROUPS = "in-distribution", "figure-38"
 
 
@@ -42,7 +42,7 @@ def main():
     arguments = parser.parse_args()
     file = arguments.pairs
     data = PairSet.load(file) if file else make_dataset(pairs=15000, along_paths=True)
-    tests = [held_out(group, 8, seed=1).sample(8) for group in GROUPS]
+    tests = [held_out(group, 4, seed=1).sample(4) for group in GROUPS]
     names = [
         f"{name}, {group} ({len(pairs)})"
         for group, pairs in zip(GROUPS, tests, strict=True)
