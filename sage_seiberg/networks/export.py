@@ -54,7 +54,7 @@ def export(kind: str, config: dict[str, Any], path: Path) -> None:
     )  # misses torchvision
     with torch.random.fork_rng([]):
         model = MODULES[kind](**config).eval()
-    weights, varying = dict(model.state_dict()), {name: torch.export.Dim(name) for name in _EXAMPLE}
+    weights, varying = dict(model.state_dict()), {name: name for name in _EXAMPLE}
     inputs = [torch.ones([_EXAMPLE.get(length, length) for length in shape]) for shape in model.shapes]
     axes = [
         {k: varying[length] for k, length in enumerate(shape) if length in varying} for shape in model.shapes

@@ -61,6 +61,19 @@ class _Convolutional(ClassifierMixin, BaseEstimator):
         return self.classes_[fitting.logits(self.network_, self._forward(rows), len(rows)).argmax(1)]
 
 
+class _Perceptron(MLPClassifier):
+    """Numbers the labels itself, since early stopping fails on text labels in all but the newest scikit-learn."""
+
+    def fit(self, rows: np.ndarray, labels: np.ndarray) -> "_Perceptron":
+        classes, numbers = np.unique(labels, return_inverse=True)
+        super().fit(rows, numbers)
+        self.classes_ = classes
+        return self
+
+    def predict(self, rows: np.ndarray) -> np.ndarray:
+        return self.classes_[self.predict_proba(rows).argmax(1)]
+
+
 def baseline(
     name: str, size: int | None = None, ranks: bool = False, diophantine: bool = False, seed: int = 0
 ) -> Pipeline:
@@ -95,7 +108,7 @@ def baseline(
         "network": [
             logs,
             StandardScaler(),
-            MLPClassifier((64, 64), learning_rate_init=0.01, early_stopping=True, random_state=seed),
+            _Perceptron((64, 64), learning_rate_init=0.01, early_stopping=True, random_state=seed),
         ],
         "cnn": [logs, _Convolutional(ranks, seed)],
     }
