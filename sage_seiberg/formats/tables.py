@@ -276,7 +276,9 @@ class _Table:
         for block in _blocks(rows):
             is_heading = words and _HEADING.fullmatch((self.lines[words[-1].line].text or "").strip())
             header = words[-1] if words and not is_heading else None
-            fields, has_header = read_grid(header, block, self.delimiter == " " or block[0].bracketed, scale)
+            fields, has_header = read_grid(
+                header, block, self.delimiter == " " or bool(block[0].bracketed), scale
+            )
             titles = words[:-1] if has_header or is_heading else words
             self._pass_over(titles)
             named = words[-1:] if is_heading else titles[-1:]
