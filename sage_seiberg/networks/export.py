@@ -49,16 +49,13 @@ def export(kind: str, config: dict[str, Any], path: Path) -> None:
     logging.getLogger("sage_seiberg.compile").warning(
         f"sage_seiberg: exporting the {kind} network, once for these sizes (up to 30 seconds)"
     )
-    logging.getLogger("torch.onnx._internal.exporter._registration").setLevel(
-        logging.ERROR
-    )  # misses torchvision
+    # It warns that torchvision is missing.
+    logging.getLogger("torch.onnx._internal.exporter._registration").setLevel(logging.ERROR)
     with torch.random.fork_rng([]):
         model = MODULES[kind](**config).eval()
-    weights, varying = dict(model.state_dict()), {name: name for name in _EXAMPLE}
+    weights = dict(model.state_dict())
     inputs = [torch.ones([_EXAMPLE.get(length, length) for length in shape]) for shape in model.shapes]
-    axes = [
-        {k: varying[length] for k, length in enumerate(shape) if length in varying} for shape in model.shapes
-    ]
+    axes = [{k: length for k, length in enumerate(shape) if length in _EXAMPLE} for shape in model.shapes]
     with warnings.catch_warnings(action="ignore"):  # they are about torch's own internals
         program: Any = torch.onnx.export(
             _Weightless(model).eval(),

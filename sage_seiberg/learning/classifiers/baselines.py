@@ -4,11 +4,11 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from sklearn import neural_network
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.naive_bayes import MultinomialNB
-from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
@@ -61,10 +61,13 @@ class _Convolutional(ClassifierMixin, BaseEstimator):
         return self.classes_[fitting.logits(self.network_, self._forward(rows), len(rows)).argmax(1)]
 
 
-class _Perceptron(MLPClassifier):
-    """Numbers the labels itself, since early stopping fails on text labels in all but the newest scikit-learn."""
+class MLPClassifier(neural_network.MLPClassifier):
+    """Numbers the labels itself, since early stopping fails on text labels in all but the newest scikit-learn.
 
-    def fit(self, rows: np.ndarray, labels: np.ndarray) -> "_Perceptron":
+    It keeps its parent's name, after which the pipeline names the step and its parameters.
+    """
+
+    def fit(self, rows: np.ndarray, labels: np.ndarray) -> Self:
         classes, numbers = np.unique(labels, return_inverse=True)
         super().fit(rows, numbers)
         self.classes_ = classes
@@ -108,7 +111,7 @@ def baseline(
         "network": [
             logs,
             StandardScaler(),
-            _Perceptron((64, 64), learning_rate_init=0.01, early_stopping=True, random_state=seed),
+            MLPClassifier((64, 64), learning_rate_init=0.01, early_stopping=True, random_state=seed),
         ],
         "cnn": [logs, _Convolutional(ranks, seed)],
     }
