@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from sage_seiberg import Auto
-from sage_seiberg.catalogue.families import conifold
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.catalogue.products import framed
 from sage_seiberg.catalogue.triangulations import surface

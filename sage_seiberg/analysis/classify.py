@@ -13,10 +13,10 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from sage_seiberg.core.jit import clock
 from sage_seiberg.analysis.groups import Basin, Settings, refined, settle
 from sage_seiberg.analysis.partition import Findings, Link, Partition
 from sage_seiberg.core.integers import integer
+from sage_seiberg.core.jit import clock
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.registry import pathfinder
 from sage_seiberg.proofs.dossier import lowered
@@ -91,7 +91,13 @@ def classify(
 
     findings, by_key = Findings(), dict[Hashable, Basin]()
     for member, (key, low, word, seconds) in enumerate(
-        chain.from_iterable(spread(partial(_minima, timeout=max(_LEAST_DESCENT, settings.timeout / 2)), _chunks(theories), "descent"))
+        chain.from_iterable(
+            spread(
+                partial(_minima, timeout=max(_LEAST_DESCENT, settings.timeout / 2)),
+                _chunks(theories),
+                "descent",
+            )
+        )
     ):
         basin = by_key.setdefault(key, Basin(member, word, low, low.paired, seconds))
         if basin.member != member:

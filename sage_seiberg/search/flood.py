@@ -11,6 +11,7 @@ from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.goals import End, Exhausted, Found, GaveUp, Goal, seek
 
 Meeting = tuple[int, list[int], int, list[int]]  # two roots, each with its word to a common dual
+_ENTRIES = 1 << 19  # of the matrices that are unpacked at once
 _MAX_LARGE = 2000  # states beyond int64, each of which is slow
 
 
@@ -83,8 +84,13 @@ class Flood:
 
     def _levels(self, start: int) -> np.ndarray:
         store = self.store
-        matrices = store.matrices(np.arange(start, len(store)))
-        levels = ranks_in(matrices).sum(1, float) if store.roots[0].ranked else matrices.sum((1, 2), float)
+        chunks = np.array_split(
+            np.arange(start, len(store)), 1 + (len(store) - start) * store.size**2 // _ENTRIES
+        )
+        counted = (
+            ranks_in(a) if store.roots[0].ranked else a.sum(2, float) for a in map(store.matrices, chunks)
+        )
+        levels = np.concatenate([part.sum(1, float) for part in counted])
         for state, theory in store.large.items():
             if state >= start:
                 complexity = theory.complexity

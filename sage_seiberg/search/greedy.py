@@ -58,7 +58,9 @@ def descend(theory: Theory, budget: Budget, backward: bool = False) -> tuple[The
     word: list[int] = []
     while more and len(word) < MAX_MOVES and not budget.spent:
         limit = limit_of(a)
-        work = a.size + (int(np.square(np.count_nonzero(a + a.T, 0)).sum()) if len(a) > _FEW else 0)  # of one step
+        work = a.size + (
+            int(np.square(np.count_nonzero(a + a.T, 0)).sum()) if len(a) > _FEW else 0
+        )  # of one step
         steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // work) if limit else 1 + (headroom(a) > 9)
         moves = np.empty(max(0, min(steps, budget.left)), np.int64)
         done, more = _descend(a, theory.weights, backward, theory.paired, limit, moves, budget.deadline)
