@@ -17,6 +17,9 @@ from sage_seiberg.potentials.engine import Verdict
 from sage_seiberg.potentials.explorer import tiling_of
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 
+_QUICK_LOOK = {True: 300, False: 30}  # states for a first comparison, by whether both move on the engine
+_SECOND_LOOK = 20_000
+
 
 class TheoryPartition:
     """As :class:`.Partition`. The *head* of a class is its first member that is not bare, or else its first."""
@@ -36,11 +39,15 @@ class TheoryPartition:
     def sort(self, sort_bare: Callable[[list[int]], Partition]) -> TheoryPartition:
         models, diagrams = self._models, list(map(self._diagram, range(len(self._models))))
         groups: dict[int, list[int]] = {}
+        times: dict[Hashable, Budget] = {}  # for the second looks at the theories of each diagram
         for member in sorted(range(len(models)), key=lambda member: models[member].plain):
-            alike = (
-                head for head in groups if not diagrams[member] or diagrams[head] in (None, diagrams[member])
-            )
-            head = next((head for head in alike if self._joins(member, head)), member)
+            ours = diagrams[member]
+            alike = [head for head in groups if not ours or diagrams[head] in (None, ours)]
+            head = next((head for head in alike if self._joins(member, head, quickly=True)), member)
+            if head == member:
+                time = times.setdefault(ours, Budget(timeout=self._options["timeout"]))
+                still_open = (h for h in alike if not time.late and self._reason(member, h) is None)
+                head = next((head for head in still_open if self._joins(member, head, time=time)), member)
             if head == member and models[member].plain:
                 self._plain.append(member)
             else:
@@ -64,16 +71,23 @@ class TheoryPartition:
         toric = tiling_of(self._models[member], Budget(timeout=self._options.get("timeout")))
         return toric.tiling.consistent_geometry().polygon if toric and toric.beta == 1 else None
 
-    def _decide(self, first: int, second: int) -> Verdict:
-        return decide(self._models[first], self._models[second], True, **self._options)
+    def _decide(self, first: int, second: int, quickly: bool = False, time: Budget | None = None) -> Verdict:
+        source, target, options = self._models[first], self._models[second], dict(self._options)
+        most = options.get("max_states")
+        if quickly:
+            look = _QUICK_LOOK[source.exact and target.exact]
+            options["max_states"] = look if most is None else min(most, look)
+        elif time is not None:
+            options |= {"max_states": _SECOND_LOOK if most is None else most, "timeout": time.seconds_left}
+        return decide(source, target, True, **options)
 
-    def _joins(self, member: int, other: int) -> bool:
+    def _joins(self, member: int, other: int, quickly: bool = False, time: Budget | None = None) -> bool:
         ours, theirs = self._models[member], self._models[other]
         if ours.plain and theirs.plain:
             return False
         turned = ours.lineage is None and not theirs.exact  # then only the other may move
         pair = (other, member) if turned else (member, other)
-        outcome, _, target_word = self._decide(*pair)
+        outcome, _, target_word = self._decide(*pair, quickly, time)
         if outcome.word is None:
             self._reasons[pair] = outcome.reason if outcome.status == "not_dual" else None
             return False

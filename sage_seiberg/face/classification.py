@@ -250,8 +250,7 @@ def classify(
       neither join nor part, as in :meth:`~sage_seiberg.SeibergQuiver.find_dual_path`. On `n` nodes,
       ``max_states`` is by default `40 n^3`, and at least 20,000.
 
-    - ``timeout`` -- seconds for each group of bare quivers that share their invariants, and for each
-      comparison of a theory with a superpotential
+    - ``timeout`` -- seconds for the searches in each group of quivers that share their invariants
 
     - ``progress`` -- whether to show progress bars; by default, on a terminal after one second
 
