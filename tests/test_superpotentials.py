@@ -17,6 +17,7 @@ from sage_seiberg import (
     classify,
     theories,
 )
+from sage_seiberg.cli import main
 from sage_seiberg.core.lineage import same_theory
 
 typed = SeibergQuiver.from_superpotential
@@ -263,3 +264,33 @@ def test_a_file_whose_arrows_contradict_its_terms_is_refused(tmp_path):
     file.write_text(json.dumps({"superpotential": CONIFOLD, "adjacency": [[0, 2], [3, 0]]}))
     with pytest.raises(ValueError, match="does not count"):
         SeibergQuiver.read(file)
+
+
+def test_what_the_first_release_stored_opens_bare(root):
+    from sage.misc.persist import load
+
+    quiver = load(str(root / "tests/files/objects-v1.sobj"))[0]
+    assert not quiver.has_superpotential() and quiver == theories.del_pezzo(0).relabel("abc")
+    assert not SeibergQuiver.read(root / "tests/files/sqcd-v1.json").has_superpotential()
+
+
+def test_the_command_line_carries_the_superpotential(tmp_path, monkeypatch, capsys):
+    def run(line):
+        monkeypatch.setattr("sys.argv", ["sage-seiberg", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    assert [run(line)[0] for line in ("path F2 F0 --certificate no.json", "verify no.json")] == [1, 1]
+    assert run("path F2 F0 --bare")[0] == run("convert C3/Z2xZ2 --dualize 0 -o dual.m")[0] == 0
+    assert SeibergQuiver.read("dual.m") == theories.orbifold([2, 2]).seiberg_dual(0)
+    assert json.loads(run("path dual.m C3/Z2xZ2 --certificate yes.json --json")[1])["stage"] == "square moves"
+    assert run("verify yes.json")[0] == 0
+    assert json.loads(run("identify C3/Z6(1,2,3) --json")[1])["name"] == "PdP3a"
+    assert json.loads(run("path conifold(N,N+M) conifold(N-2M,N-M) --json")[1])["conditions"] == ["N > 2*M"]
+
+    framed = SeibergQuiver(["A", 2]).framed()
+    framed.write("framed.json")
+    framed.relabel({2: 3, 3: 2}).write("swapped.json")
+    assert [run(f"path framed.json swapped.json {flag}")[0] for flag in ("", "--mutable")] == [0, 1]
