@@ -150,6 +150,8 @@ class Classification(Stored):
 
         Following the links leads from any member to the first of its class.
 
+        OUTPUT: a triple of a :class:`.DualityPath`, an integer and a :class:`.DualityPath`
+
         EXAMPLES::
 
             sage: from sage_seiberg import classify, theories

@@ -119,6 +119,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
         r"""
         Return the label in the target of each node of the last theory.
 
+        OUTPUT: a dictionary from the source's labels to the target's
+
         EXAMPLES::
 
             sage: from sage_seiberg import DualityPath, theories
@@ -145,6 +147,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
     def table(self) -> Table:
         r"""
         Return a table of the ranks after each step, or of the number of arrows if there are no ranks.
+
+        OUTPUT: a table that prints as text, and that ``latex`` typesets
 
         EXAMPLES::
 
@@ -182,6 +186,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
         Return the inequalities under which every symbolic rank along the path is positive.
 
         Each symbol stands for a positive integer. With numerical ranks the list is empty.
+
+        OUTPUT: a list of symbolic inequalities
 
         EXAMPLES::
 
@@ -231,6 +237,8 @@ class DualityPath(tuple[Hashable, ...], Stored):
         Return ``(step, node, node, number)`` wherever a step deleted stored vector-like pairs of a bare quiver.
 
         Steps count from 1. Such a step cannot be undone.
+
+        OUTPUT: a list of such tuples
 
         EXAMPLES::
 

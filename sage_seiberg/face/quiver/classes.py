@@ -71,6 +71,8 @@ class Classes(QuiverBase):
         ``get_vertex(i)`` is the theory. An edge's label is a node whose duality leads from the lower number
         to the higher. Where dualities are one-way, the result is a ``DiGraph``, and labels follow the edges.
 
+        OUTPUT: a ``Graph`` or a ``DiGraph`` on 0, 1, ...
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories

@@ -82,6 +82,8 @@ class Moves(QuiverBase):
         r"""
         Return outgoing minus incoming flavours at each gauge node, and 0 at each frozen one.
 
+        OUTPUT: an immutable vector, in the order of :meth:`vertices`
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories
@@ -110,6 +112,8 @@ class Moves(QuiverBase):
         Return the lattice of integer vectors that cancel the anomalies.
 
         Its vectors with all entries positive are the anomaly-free choices of ranks.
+
+        OUTPUT: a free module over ``ZZ``
 
         EXAMPLES::
 
@@ -191,6 +195,8 @@ class Moves(QuiverBase):
         With ``certificate``, also return the dictionary from our labels to its labels. A superpotential that is
         no tiling is carried along, but has no say in the order of the nodes.
 
+        OUTPUT: a quiver; with ``certificate``, a pair of it and a dictionary
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories
@@ -221,6 +227,8 @@ class Moves(QuiverBase):
 
         - ``up_to_equivalence`` -- ``True``; ``'mutable'``, so that frozen nodes keep their labels; or ``False``,
           so that all do
+
+        OUTPUT: a boolean; with ``certificate``, a pair of it and a dictionary or ``None``
 
         EXAMPLES::
 

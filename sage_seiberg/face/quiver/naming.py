@@ -33,6 +33,8 @@ class Naming(QuiverBase):
 
         ``True`` and ``False`` are both proved. If time runs out, the answer is Sage's ``Unknown``.
 
+        OUTPUT: ``True``, ``False`` or ``Unknown``
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories
@@ -68,6 +70,8 @@ class Naming(QuiverBase):
     def invariants(self: Any) -> dict[str, Any]:
         r"""
         Return quantities that no duality changes, by name.
+
+        OUTPUT: a dictionary from names to integers, texts or tuples of them. One that would take too long is left out.
 
         EXAMPLES::
 

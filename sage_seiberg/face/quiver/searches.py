@@ -53,6 +53,8 @@ class Searches(QuiverBase):
 
         - ``progress`` -- whether a long search shows a bar; by default, on a terminal or in a notebook
 
+        OUTPUT: a :class:`.SearchResult`, whose ``status`` is ``'dual'``, ``'not_dual'`` or ``'unknown'``
+
         EXAMPLES::
 
             sage: from sage_seiberg import theories
@@ -88,6 +90,8 @@ class Searches(QuiverBase):
 
         The arguments are those of :meth:`find_dual_path`. Where a theorem rules a path out this raises
         :class:`.NotDualError`, and where the search gave up, :class:`.UndecidedError`.
+
+        OUTPUT: a :class:`.DualityPath`, which is a tuple of this quiver's labels
 
         EXAMPLES::
 
