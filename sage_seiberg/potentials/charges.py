@@ -47,6 +47,8 @@ def _corner_charges(tiling: Tiling) -> np.ndarray:
         point = point + step / max(1, 2 * np.abs(u @ step).max())  # at most halfway to a side
         if np.abs(step).max() < 10.0**-_DIGITS:
             break
+    if not np.abs(step).max() < TOLERANCE / 1000:  # a proof rests on these charges
+        raise ValueError("a-maximization did not converge on this toric diagram")
     share = shares(point)[0]
     return 2 * share / share.sum()
 
