@@ -47,7 +47,7 @@ def _status(dossier: Dossier) -> _Sequence | Obstruction | None:
     search = reddening_rounds(start, budget)
     for effort in range(4 if low.size <= _SMALL else 2):
         if found := next(search, None):
-            found = shortened(start, found, budget)
+            found = shortened(start, found, budget) if start.size <= _GROWTH_NODES else found
             with suppress(Unfounded):
                 return _Sequence([path, found.word], Twist(start, *found, budget))
         if proof := obstruction(dossier.root, dossier.word, low, REDDENING, effort, budget):

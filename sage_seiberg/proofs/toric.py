@@ -33,6 +33,7 @@ from sage_seiberg.search.tiling_search import MOST_NODES, tilings
 
 _MOST_POWER = 60  # of a loop, to make it unipotent on the kernel
 _GUESSES = 8
+_TILING_STATES = 1000  # a tiling mostly takes three a node
 _SOUGHT_PHASES, _CHECKED_PHASES = 10 * SLOWLY.states, 100 * SLOWLY.states  # square moves
 _MOST_LOOPS, _LONGEST_LOOP = 1000, 1000
 
@@ -196,7 +197,7 @@ def _phase(dossier: Dossier, effort: Effort) -> tuple[list[int], Theory] | None:
 
 
 def _tiling(dossier: Dossier, effort: Effort) -> list[list[int]] | None:
-    return find_tiling(dossier.find(_phase, effort)[1], dossier.budget.portion(effort.states // 4))
+    return find_tiling(dossier.find(_phase, effort)[1], dossier.budget.portion(_TILING_STATES))
 
 
 def _own_phases(dossier: Dossier, effort: Effort) -> Store:
