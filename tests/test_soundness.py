@@ -1,4 +1,4 @@
-"""Dual theories are never called distinct. SOUNDNESS_PAIRS=100000 makes the full run."""
+"""Dual theories are never called distinct. doc/proofs.md says how to make a long run."""
 
 import os
 from contextlib import suppress

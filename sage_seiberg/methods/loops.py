@@ -68,7 +68,7 @@ def find_loops(theory: Theory, budget: Budget, most: int, labelled: int = False)
         end = transport(quiver, [place[k] for k in word], row, budget)
         return end and tuple(sorted(end.rows[0].tolist()))
 
-    seen, loops = {seed([]), None}, []
+    seen, loops = {seed([]), None}, list[Loop]()
     for word in _closing_words(low, budget, labelled):
         if budget.late or len(loops) > most:
             break

@@ -120,7 +120,9 @@ def find_member(
 ) -> Outcome:
     """Look for a forward path to a theory that meets ``wish``, or for a proof that there is none."""
     aim = aim_of(wish, budget)
-    proofs = obstructions(theory, aim.lacks, budget) if aim.lacks and not theory.paired else iter(())
+    proofs: Iterator[Any] = (
+        obstructions(theory, aim.lacks, budget) if aim.lacks and not theory.paired else iter(())
+    )
     for end in _searches(theory, aim, budget, shortest, labelled):
         proof: Any = None
         if isinstance(end, Found):
@@ -135,7 +137,8 @@ def find_member(
                 f"the moves lead to {end.size} quiver{'s' * (end.size > 1)} in all, and none {aim.phrase}"
             )
             proof = Exhaustion(wish, end.size, int(labelled), reason)
-        if proof := proof or next(proofs, None):
+        proof = proof or next(proofs, None)
+        if proof is not None:
             return Outcome(
                 "not_dual", None, None, proof.reason, budget.explored, budget.expanded, "goal", proof
             )

@@ -58,23 +58,21 @@ def below_forks(theory: Theory) -> Theory | None:
     return None
 
 
-def enumerated(
-    root: Theory, budget: Budget, wanted: Callable[[np.ndarray], np.ndarray] | None
-) -> Store | None:
+def enumerated(root: Theory, budget: Budget, wanted: Callable[[np.ndarray], np.ndarray]) -> Store | None:
     """Expand ``root``, and every state whose matrix is ``wanted``. Return the states only if that ends."""
-    return enumerated_states(
-        root, budget, wanted and (lambda store, states: wanted(store.exact_matrices(states)))
-    )
+    return enumerated_states(root, budget, lambda store, states: wanted(store.exact_matrices(states)))
 
 
-def enumerated_states(root: Theory, budget: Budget, wanted: Goal | None) -> Store | None:
+def enumerated_states(root: Theory, budget: Budget, wanted: Goal) -> Store | None:
     """Do the same, breadth first, for a test of the states."""
     ball = Ball(root)
     store = ball.store
-    keep = wanted and (lambda states: wanted(store, states) | (states == 0))
     max_large = min(_MAX_LARGE, 1 + budget.left // 64)
     while not ball.complete and not budget.spent and len(store.large) < max_large:
-        ball.grow(budget=budget.portion(32 + len(store) // 4), keep=keep)
+        ball.grow(
+            budget=budget.portion(32 + len(store) // 4),
+            keep=lambda states: wanted(store, states) | (states == 0),
+        )
         budget.charge(nbytes=store.nbytes)
     return store if ball.complete else None
 
@@ -114,7 +112,7 @@ def _closure(dossier: Dossier, effort: Effort) -> Store | set[Hashable] | None:
     if not theory.reversible:
         return two_way_class(theory, budget)
     if not has_tree_lemma(theory):
-        return enumerated(theory, budget, None)
+        return enumerated_states(theory, budget, lambda store, states: states >= 0)
     return None if dossier.find(_root) is None else core(dossier.find(_root), budget)
 
 

@@ -67,7 +67,7 @@ def _heavy_cycle(quiver: Theory, data: Any, budget: Budget) -> str | None:
 
 
 def _affords_degrees(quiver: Theory) -> bool:
-    return not quiver.large and quiver.size * np.count_nonzero(quiver.matrix) <= _DEGREE_WORK
+    return not quiver.large and quiver.size * int(np.count_nonzero(quiver.matrix)) <= _DEGREE_WORK
 
 
 def _degrees(quiver: Theory, data: Any, budget: Budget) -> str | None:
@@ -100,7 +100,7 @@ def _no_coxeter_root(quiver: Theory, data: Any, budget: Budget) -> str | None:
     powers = fmpq_mat([[t**power for power in range(len(points))] for t in points])
     polynomial = fmpq_poly(powers.solve(fmpq_mat([[value] for value in values])).entries()).numer()
     for factor, _ in polynomial.factor()[1]:
-        roots = [] if factor.is_cyclotomic() else factor.complex_roots()
+        roots: Any = [] if factor.is_cyclotomic() else factor.complex_roots()
         if any(root.imag.contains(0) and not root.real > -1 for root, _ in roots):
             return None
     return "a quiver of infinite mutation type whose Alexander polynomial has no root below -1"

@@ -40,7 +40,7 @@ def are_weak_preforks(a: np.ndarray, returns: np.ndarray) -> np.ndarray:
         fits = np.flatnonzero(alike & (a[:, k, m] + a[:, m, k] <= 1) & (returns != k) & (returns != m))
         for node in pair:
             if len(fits):
-                kept = [*rest, node]
+                kept = np.array([*rest, node])
                 fits = fits[
                     are_weak_forks(a[np.ix_(fits, kept, kept)], (returns[fits] == rest[1]).astype(int))
                 ]

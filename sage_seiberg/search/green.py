@@ -162,7 +162,7 @@ def walk(
     a, row, size = np.array(a, order="C"), row.copy(), len(a)
     f = np.zeros(size, np.int64) if f is None else f.copy()
     turns = np.zeros(size) if turns is None else turns.astype(float)
-    prices, word, status = np.array(rule, float), [], _UNFINISHED
+    prices, word, status = np.array(rule, float), list[int](), _UNFINISHED
     while status == _UNFINISHED and len(word) < steps and not budget.spent:
         moves = np.empty(min(steps - len(word), budget.left, 1 + _WORK // a.size), np.int64)
         chance = rng.random(size + 4 * len(moves) | 1)

@@ -33,7 +33,9 @@ def _downhill(
 ) -> Iterator[list[int]]:
     ones = np.ones((1, quiver.size), np.int64)
     f, limit = _heights(quiver, found, ones, budget), bundle_limit(quiver, effort + 2)
-    for rule in () if f is None else _DOWNHILL:
+    if f is None:
+        return
+    for rule in _DOWNHILL:
         rule, steps = rule._replace(noise=rule.noise * (1 + effort % 8)), len(found.word) + 8 * quiver.size
         if word := walk(quiver.matrix, quiver.weights, ones[0], rule, steps, limit, budget, rng, f[0]):
             yield word

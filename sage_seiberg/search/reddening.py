@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -119,7 +119,7 @@ def tidied(quiver: Theory, effort: int, budget: Budget, rng: np.random.Generator
 
 
 def _has_an_end(store: Store, states: np.ndarray) -> np.ndarray:
-    arrows = store.exact_matrices(states) > 0
+    arrows: Any = store.exact_matrices(states) > 0
     return ~(arrows.any(1) & arrows.any(2)).all(1)
 
 
