@@ -186,7 +186,7 @@ class _Reduction:
         self.core, self.nodes = self.core.permuted(kept), self.nodes[kept]
 
     def reflected(self, effort: int) -> list[int] | None:
-        start, quiver, row = reflected(self.core, self.budget)
+        start, quiver, row = reflected(self.core, self.budget, self.rng)
         steps, limit = quiver.size**2, bundle_limit(quiver, effort + 1)
         for rule in GREEDY if start else ():
             rest = walk(quiver.matrix, quiver.weights, row, rule, steps, limit, self.budget, self.rng)

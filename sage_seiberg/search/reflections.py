@@ -9,6 +9,7 @@ that for each v, and what then remains is easy.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
@@ -17,26 +18,29 @@ from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.green import transport
 
 _TRIANGLE = 4  # counts as so many squares, in choosing the way straight on
-_MOST_ARROWS = 4  # for each node, in a quiver that is worth trying
+_MOST_ARROWS = 4  # into a node, in a quiver that is worth trying
 
 
-def _straight_cycles(a: np.ndarray) -> Iterator[np.ndarray]:
-    """Yield the visits to each node of the closed walks that never take two sides of a triangle or a square."""
-    unused = set(map(tuple, np.argwhere(a).tolist()))
-    for first in sorted(unused):
-        arrow, visits = first, np.zeros(len(a), np.int64)
-        while arrow in unused:
-            unused.remove(arrow)
-            tail, head = arrow
-            visits[head] += 1
-            onward = np.flatnonzero(a[head])
-            arrow = (
-                head,
-                int(onward[(_TRIANGLE * a[onward, tail] + a[onward] @ a[:, tail]).argmin()])
-                if len(onward)
-                else -1,
-            )
-        if arrow == first and visits.any() and (a @ visits == visits @ a).all():
+def _straight_cycles(a: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Yield the visits to each node of closed walks that shun two sides of a triangle or of a square."""
+    onward = {}
+    for node in range(len(a)):
+        tails, heads = (np.repeat(np.arange(len(a)), arrows) for arrows in (a[:, node], a[node]))
+        if len(tails) == len(heads) <= _MOST_ARROWS:
+            turns = _TRIANGLE * a[heads][:, tails] + a[heads] @ a[:, tails] + rng.random((len(heads),) * 2)
+            ways = np.array(list(permutations(range(len(heads)))), int)
+            way = ways[turns[ways, np.arange(len(tails))].sum(1).argmin()]
+            onward |= {
+                (tail, node): (node, head)
+                for tail, head in zip(tails.tolist(), heads[way].tolist(), strict=True)
+            }
+    while onward:
+        first = arrow = next(iter(onward))
+        visits = np.zeros(len(a), np.int64)
+        while arrow in onward:
+            visits[arrow[1]] += 1
+            arrow = onward.pop(arrow)
+        if arrow == first and (a @ visits == visits @ a).all():
             yield visits
 
 
@@ -53,14 +57,16 @@ def _reflection(quiver: Theory, vector: np.ndarray) -> list[int] | None:
     return path + pair + [exchange.get(k, k) for k in reversed(path)] if len(pair) == 2 else None
 
 
-def reflected(quiver: Theory, budget: Budget) -> tuple[list[int], Theory, np.ndarray]:
+def reflected(
+    quiver: Theory, budget: Budget, rng: np.random.Generator
+) -> tuple[list[int], Theory, np.ndarray]:
     """Reflect while that lowers the row (1, ..., 1). Return the word, and the quiver and the row after it."""
     word, row = list[int](), np.ones(quiver.size, np.int64)
-    hopeful = not (quiver.valued or quiver.large) and quiver.complexity <= _MOST_ARROWS * quiver.size
+    hopeful = not (quiver.valued or quiver.large) and quiver.matrix.sum(0).max() <= _MOST_ARROWS
     for _ in range(quiver.size if hopeful else 0):
         loops = (
             _reflection(quiver, v)
-            for v in _straight_cycles(quiver.matrix)
+            for v in _straight_cycles(quiver.matrix, rng)
             if row @ v > 0 and not budget.spent
         )
         loop = next(filter(None, loops), None)
