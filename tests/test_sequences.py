@@ -18,7 +18,7 @@ from sage_seiberg.catalogue.words import cartan_matrix, word_quiver
 from sage_seiberg.cli import sequences
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
-from sage_seiberg.methods.sequences import dt_order, find_sequence
+from sage_seiberg.methods.sequences import _through_a_product, dt_order, find_sequence
 from sage_seiberg.proofs.obstructions import Obstruction
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.reddening import Reddening, c_vectors, checked, height
@@ -80,6 +80,11 @@ def test_closed_surfaces_of_higher_rank_redden(genus, punctures, k):
     quiver = surface(genus, punctures, k=k)
     word = find_sequence(quiver, Budget()).word
     assert framed_replay(quiver, word)[1][quiver.size :].max() <= 0
+
+
+def test_a_path_back_to_a_product_gives_a_reddening_sequence():
+    quiver = scrambled(named("(D5,E6)"), 6, np.random.default_rng(0))
+    assert framed_replay(quiver, _through_a_product(quiver, 2, Budget()).word)[1][quiver.size :].max() <= 0
 
 
 def test_entries_beyond_int64_are_carried_exactly():

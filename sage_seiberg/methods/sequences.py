@@ -3,17 +3,52 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import combinations_with_replacement, count
 
+from sage_seiberg.catalogue.dynkin import Type
+from sage_seiberg.catalogue.products import square_product
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.proofs import lattice
 from sage_seiberg.proofs.criteria import GREEN, REDDENING
+from sage_seiberg.proofs.invariants import signed
 from sage_seiberg.proofs.obstructions import Obstruction, obstructions
 from sage_seiberg.proofs.twist import Twist
 from sage_seiberg.proofs.witness import Unfounded
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.maximal_green import green_round, shortened
-from sage_seiberg.search.reddening import Reddening, mutable_quiver, reddening_rounds
+from sage_seiberg.search.reddening import Reddening, checked, mutable_quiver, reddening, reddening_rounds
+from sage_seiberg.search.shorten import cancel_repeats
+
+_PATH_STATES = 300  # for each node, in the first search for a path to a product
+
+
+def _lookalike_products(quiver: Theory) -> Iterator[Theory]:
+    """Yield the square products of types D and E that share the quiver's size and cheapest invariants."""
+
+    def looks(theory: Theory) -> Hashable:
+        return lattice.arf_type(signed(theory)), lattice.modular_ranks(signed(theory))
+
+    ranks = [rank for rank in range(4, quiver.size // 4 + 1) if quiver.size % rank == 0]
+    kinds = [(letter, rank) for rank in ranks for letter in "DE" if letter == "D" or 6 <= rank <= 8]
+    for first, second in combinations_with_replacement(kinds, 2):
+        if first[1] * second[1] == quiver.size and not quiver.valued:
+            product = square_product(Type(*first).quiver(), Type(*second).quiver())
+            if looks(product) == looks(quiver):
+                yield product
+
+
+def _through_a_product(quiver: Theory, effort: int, budget: Budget) -> Reddening | None:
+    """Those products do not peel, and once scrambled they do not sweep. But a path may lead back to one."""
+    from sage_seiberg.methods.portfolio import Guided
+
+    for product in _lookalike_products(quiver):
+        path = Guided().search(quiver, product, budget.portion(_PATH_STATES * quiver.size << min(effort, 12)))
+        if path is not None and (found := reddening(quiver.dualize(path), budget, rounds=1)):
+            back = [found.permutation[k] for k in reversed(path)]
+            return checked(quiver, cancel_repeats(path + found.word + back), budget)
+    return None
 
 
 def find_sequence(theory: Theory, budget: Budget, green: bool = False) -> Reddening | Obstruction | None:
@@ -27,6 +62,7 @@ def find_sequence(theory: Theory, budget: Budget, green: bool = False) -> Redden
     )
     for effort in count():
         found = found or next(rounds, None)
+        found = found or (_through_a_product(quiver, effort, budget) if effort > 1 else None)
         if found and not green:
             return shortened(quiver, found, budget)
         if green and (best := green_round(quiver, found, effort, budget)):
