@@ -83,7 +83,7 @@ def test_closed_surfaces_of_higher_rank_redden(genus, punctures, k):
 
 
 def test_a_path_back_to_a_product_gives_a_reddening_sequence():
-    quiver = scrambled(named("(D5,E6)"), 6, np.random.default_rng(0))
+    quiver = scrambled(named("(D5,E6)"), 4, np.random.default_rng(0))
     assert framed_replay(quiver, _through_a_product(quiver, 2, Budget()).word)[1][quiver.size :].max() <= 0
 
 

@@ -21,7 +21,7 @@ from sage_seiberg.search.maximal_green import green_round, shortened
 from sage_seiberg.search.reddening import Reddening, checked, mutable_quiver, reddening, reddening_rounds
 from sage_seiberg.search.shorten import cancel_repeats
 
-_PATH_STATES = 300  # for each node, in the first search for a path to a product
+_PATH_STATES = 600  # for each node, in the first search for a path to a product
 
 
 def _lookalike_products(quiver: Theory) -> Iterator[Theory]:
