@@ -178,6 +178,13 @@ def test_only_the_gauge_nodes_count():
     assert (list(frozen.reddening_sequence()), frozen.dt_order()) == ([], 1)
 
 
+@pytest.mark.parametrize("name", ["conifold", "C^3"])
+def test_pairs_and_adjoints_are_refused_and_not_dropped(name):
+    for method in "maximal_green_sequence", "has_reddening_sequence", "dt_order", "is_mutation_acyclic":
+        with pytest.raises(ValueError, match="vector-like pairs or adjoints"):
+            getattr(theories.named(name), method)()
+
+
 def test_giving_up_is_not_taken_for_no():
     with pytest.raises(UndecidedError, match="max_states"):
         theories.named("(D5,D5)").reddening_sequence(max_states=3)

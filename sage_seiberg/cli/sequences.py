@@ -13,13 +13,22 @@ from sage_seiberg.cli.common import Exit, Json, Quiver, Seed, Timeout, load, rep
 Charges = Annotated[bool, Option("--c-vectors", help="List the c-vector of each step: the BPS charges.")]
 
 
+def _loaded(quiver: str) -> Any:
+    from sage_seiberg.core.model import Model
+    from sage_seiberg.methods.sequences import check_cluster_quiver
+
+    entry = load(quiver)
+    check_cluster_quiver(Model.of(entry))
+    return entry
+
+
 def _sequence(quiver: str, green: bool, charges: bool, timeout: float, seed: int, as_json: bool) -> None:
     from sage_seiberg.core.integers import to_text
     from sage_seiberg.methods.sequences import find_sequence
     from sage_seiberg.search.budget import Budget
     from sage_seiberg.search.reddening import Reddening, c_vectors, mutable_quiver
 
-    entry, budget = load(quiver), Budget(None, timeout, seed)
+    entry, budget = _loaded(quiver), Budget(None, timeout, seed)
     found = find_sequence(entry.theory, budget, green)
     answer: dict[str, Any] = dict.fromkeys(
         ["status", "reason", "nodes", "sequence", "permutation", "c_vectors"]
@@ -62,7 +71,7 @@ def dt_order(quiver: Quiver, timeout: Timeout = 20.0, seed: Seed = 0, as_json: J
     from sage_seiberg.methods import sequences
     from sage_seiberg.search.budget import Budget
 
-    order = sequences.dt_order(load(quiver).theory, Budget(None, timeout, seed))
+    order = sequences.dt_order(_loaded(quiver).theory, Budget(None, timeout, seed))
     shown = "unknown" if order is None else "infinity" if order == math.inf else order
     report(as_json, {"order": shown}, str(shown))
     if order is None:

@@ -24,6 +24,7 @@ from sage_seiberg.face.labels import listing
 from sage_seiberg.face.paths import DualityPath
 from sage_seiberg.face.pictures.table import Table
 from sage_seiberg.methods.loops import Loop, check_seeded, loop_order
+from sage_seiberg.methods.sequences import check_cluster_quiver
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
 from sage_seiberg.search.reddening import Reddening, c_vectors, checked, mutable_quiver
 
@@ -67,6 +68,7 @@ class ReddeningSequence(tuple[Hashable, ...], Stored):
         from sage_seiberg.face.quiver import SeibergQuiver
 
         start = SeibergQuiver(source)
+        check_cluster_quiver(start._model)
         theory, positions = start.theory, start._positions(list(word))
         for node in set(positions).intersection(theory.frozen):
             raise ValueError(f"node {start.labels[node]!r} is frozen")

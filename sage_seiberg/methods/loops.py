@@ -41,9 +41,6 @@ def check_seeded(theory: Theory) -> None:
 
 def _closing_words(theory: Theory, budget: Budget, labelled: int) -> Iterator[list[int]]:
     """Yield words that may lead back to the theory: where two words meet in a ball, and a reddening sequence."""
-    gauge, quiver = theory.gauge, mutable_quiver(theory)
-    if found := reddening(quiver, budget, rounds=2):
-        yield [gauge[k] for k in shortened(quiver, found, budget).word]
     ball = Ball(theory, labelled, links=True).grow(
         budget=budget.portion(_STATES // theory.size + theory.size)
     )
@@ -53,6 +50,9 @@ def _closing_words(theory: Theory, budget: Budget, labelled: int) -> Iterator[li
         if there != back and not (theory.reversible and there[-2:] == [k, k]):
             image = store.theory(child).isomorphism(store.theory(state).dualize([k]), labelled) or []
             yield there + [image[m] for m in reversed(back)]
+    gauge, quiver = theory.gauge, mutable_quiver(theory)
+    if found := reddening(quiver, budget, rounds=2):
+        yield [gauge[k] for k in shortened(quiver, found, budget).word]
 
 
 def find_loops(theory: Theory, budget: Budget, most: int, labelled: int = False) -> list[Loop]:

@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement, count
 
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.products import square_product
+from sage_seiberg.core.model import Model
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.proofs import lattice
 from sage_seiberg.proofs.criteria import GREEN, REDDENING
@@ -22,6 +23,16 @@ from sage_seiberg.search.reddening import Reddening, checked, mutable_quiver, re
 from sage_seiberg.search.shorten import cancel_repeats
 
 _PATH_STATES = 600  # for each node, in the first search for a path to a product
+
+
+def check_cluster_quiver(model: Model) -> None:
+    """Refuse what the exchange matrix would hide: the answer for it alone would mislead about the conifold."""
+    theory, gauge = model.theory, model.theory.gauge
+    if gauge and (theory.permuted(gauge).paired or any(model.adjoints[node] for node in gauge)):
+        raise ValueError(
+            "this needs a quiver with no vector-like pairs or adjoints at its gauge nodes; "
+            "to ask about the net arrows, make a quiver of the exchange matrix"
+        )
 
 
 def _lookalike_products(quiver: Theory) -> Iterator[Theory]:
@@ -62,7 +73,6 @@ def find_sequence(theory: Theory, budget: Budget, green: bool = False) -> Redden
     )
     for effort in count():
         found = found or next(rounds, None)
-        found = found or (_through_a_product(quiver, effort, budget) if effort > 1 else None)
         if found and not green:
             return shortened(quiver, found, budget)
         if green and (best := green_round(quiver, found, effort, budget)):
@@ -70,6 +80,8 @@ def find_sequence(theory: Theory, budget: Budget, green: bool = False) -> Redden
         # With a reddening sequence in hand, only the first and cheapest proof can still hold.
         if not (found and effort) and (proof := next(proofs, None)):
             return proof
+        if effort > 1 and not found and (found := _through_a_product(quiver, effort, budget)):
+            continue
         budget.charge(1)
         if budget.spent:
             break

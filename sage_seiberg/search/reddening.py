@@ -100,12 +100,15 @@ def green_words(quiver: Theory, effort: int, budget: Budget, rng: np.random.Gene
     if quiver.matrix.max() > LARGEST:
         return
     size, level = quiver.size, levels(quiver.matrix)
-    sweeps = [] if level is None else [(SWEEP, level / 2), (SWEEP, -level / 2)]
-    for rule, turns in sweeps + [(rule, None) for rule in GREEDY]:
-        steps, limit = size * (size + 8 << min(effort, 2)), bundle_limit(quiver, effort)
+    steps, limit = size * (size + 8 << min(effort, 2)), bundle_limit(quiver, effort)
+
+    def attempt(rule: Rule, turns: np.ndarray | None = None) -> list[int] | None:
         row = np.ones(size, np.int64)
-        if word := walk(quiver.matrix, quiver.weights, row, rule, steps, limit, budget, rng, turns=turns):
-            yield word
+        return walk(quiver.matrix, quiver.weights, row, rule, steps, limit, budget, rng, turns=turns)
+
+    if level is not None:
+        yield from sorted(filter(None, (attempt(SWEEP, level / 2), attempt(SWEEP, -level / 2))), key=len)
+    yield from filter(None, map(attempt, GREEDY))
 
 
 def tidied(quiver: Theory, effort: int, budget: Budget, rng: np.random.Generator) -> list[int]:

@@ -83,7 +83,7 @@ class Goals(QuiverBase):
         r"""
         Return whether mutations can rid the gauge nodes of oriented cycles: ``True``, ``False`` or ``Unknown``.
 
-        Ranks, frozen nodes and vector-like pairs play no part. :meth:`find_dual` gives the path, or the proof.
+        Ranks and frozen nodes play no part. :meth:`find_dual` gives the path, or the proof.
 
         INPUT:
 
@@ -96,8 +96,10 @@ class Goals(QuiverBase):
             [True, False, False]
         """
         from sage_seiberg.methods.members import find_member
+        from sage_seiberg.methods.sequences import check_cluster_quiver
         from sage_seiberg.search.reddening import mutable_quiver
 
+        check_cluster_quiver(self._model)
         budget = Budget(max_states, timeout, seed)
         if not self.theory.has_gauge:
             return True

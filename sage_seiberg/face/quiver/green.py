@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Green(QuiverBase):
-    """The methods that turn the framed quiver red. They read only the net arrows between gauge nodes."""
+    """The methods that turn the framed quiver red. They read only the arrows between gauge nodes."""
 
     def reddening_sequence(
         self, timeout: float | None = DEFAULT_TIMEOUT, max_states: int | None = None, seed: int = 0
@@ -23,7 +23,7 @@ class Green(QuiverBase):
         r"""
         Return a checked :class:`.ReddeningSequence`: mutations after which every c-vector is negative.
 
-        Ranks, frozen nodes and vector-like pairs play no part. Where a theorem rules a sequence out this raises
+        Ranks and frozen nodes play no part; vector-like pairs are refused. Where a theorem rules a sequence out this raises
         :class:`.NoSequenceError`, and where the search gave up, :class:`.UndecidedError`.
 
         INPUT:
@@ -117,15 +117,17 @@ class Green(QuiverBase):
             [5, 16, 18, +Infinity]
         """
         from sage_seiberg.face.sequences import sage_order
-        from sage_seiberg.methods.sequences import dt_order
+        from sage_seiberg.methods.sequences import check_cluster_quiver, dt_order
 
+        check_cluster_quiver(self._model)
         return sage_order(dt_order(self.theory, Budget(None, timeout, seed)))
 
     def _sequence(self: Any, budget: Budget, green: bool) -> ReddeningSequence:
         from sage_seiberg.face.sequences import ReddeningSequence
-        from sage_seiberg.methods.sequences import find_sequence
+        from sage_seiberg.methods.sequences import check_cluster_quiver, find_sequence
         from sage_seiberg.search.reddening import Reddening
 
+        check_cluster_quiver(self._model)
         found: Any = find_sequence(self.theory, budget, green)
         if isinstance(found, Reddening):
             return ReddeningSequence._unchecked(self, found)
