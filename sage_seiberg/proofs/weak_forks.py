@@ -72,7 +72,8 @@ def witnesses(pair: Pair, effort: Effort) -> Iterator[Any]:
     lows = pair.plain(effort) or []
     for side, low in enumerate(lows):
         other = lows[1 - side].theory
-        found = low.find(_core, other.complexity) if 2 < other.size <= MOST_NODES else None
+        # A higher bound gives more states, so one search serves many targets.
+        found = low.find(_core, 1 << other.complexity.bit_length()) if 2 < other.size <= MOST_NODES else None
         if found is not None and found.find(other) is None:
             yield {"words": [low.word for low in lows], "side": side, "states": 2 * STATES}
 

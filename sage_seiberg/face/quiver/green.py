@@ -23,8 +23,8 @@ class Green(QuiverBase):
         r"""
         Return a checked :class:`.ReddeningSequence`: mutations after which every c-vector is negative.
 
-        Ranks and frozen nodes play no part; vector-like pairs are refused. Where a theorem rules a sequence out this raises
-        :class:`.NoSequenceError`, and where the search gave up, :class:`.UndecidedError`.
+        Ranks and frozen nodes play no part; vector-like pairs are refused. Where a theorem rules a sequence out
+        this raises :class:`.NoSequenceError`, and where the search gave up, :class:`.UndecidedError`.
 
         INPUT:
 
