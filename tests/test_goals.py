@@ -100,6 +100,20 @@ def test_a_goal_keeps_to_ranks_labels_and_frozen_nodes():
     assert line.seiberg_dual(path).digraph().has_edge("a", "c")
 
 
+def test_a_function_that_reads_labels_is_not_told_that_there_is_no_dual():
+    def reversed_arrow(dual):
+        return dual.digraph().has_edge("b", "a")
+
+    assert len(SeibergQuiver(["A", 2]).relabel("ab").find_dual(reversed_arrow).path) == 1
+
+
+def test_a_function_sees_the_frozen_nodes_in_their_places():
+    seen = set()
+    quiver = SeibergQuiver(["D", 7]).framed()
+    quiver.find_dual(lambda dual: seen.add(tuple(dual.frozen_vertices())), max_states=1500)
+    assert seen == {tuple(quiver.frozen_vertices())}
+
+
 def test_a_goal_that_is_never_met_ends_unknown_and_a_wrong_one_is_refused():
     assert theories.del_pezzo(1).find_dual(lambda dual: False, max_states=300).status == "unknown"
     with pytest.raises(ValueError, match="'acyclic'"):

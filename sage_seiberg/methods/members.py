@@ -25,7 +25,7 @@ from sage_seiberg.search.shorten import shorten
 
 _FIRST_STATES = 200  # of each search in the first round, on ten nodes; later rounds double it
 _LAST_DOUBLING = 20
-_WALKERS = 4
+_WALKERS, _RELABELLINGS = 4, 2000
 _PLATEAUS = 6  # nodes, from which commuting moves make annealing worth while
 
 
@@ -80,14 +80,19 @@ def _after(word: list[int], end: End) -> End:
     return Found(word + end.word) if isinstance(end, Found) else end
 
 
-def _searches(theory: Theory, aim: Aim, budget: Budget, nearest: bool, labelled: int) -> Iterator[End]:
+def _searches(theory: Theory, wish: Wish, budget: Budget, nearest: bool, labelled: int) -> Iterator[End]:
     """Yield how each round ends."""
+    # A flood sorts the nodes by their weights, and a function must get them back in their places.
+    aim, places = aim_of(wish, budget), theory.weights.argsort(kind="stable").argsort()
+    sorted_goal = (
+        aim_of(lambda dual: wish(dual.permuted(places)), budget).goal if callable(wish) else aim.goal
+    )
     rng, ball, near_goal = np.random.default_rng(budget.seed), Ball(theory, labelled), _once(aim.goal)
     # Only where moves can be undone does a lower theory lead to all that this one leads to.
     low, descent = (
         lowered(theory, budget) if theory.reversible and not (nearest or labelled) else (theory, [])
     )
-    flood, low_goal, cool, cooling = Flood([low]), _once(aim.goal), low, descent
+    flood, low_goal, cool, cooling = Flood([low]), _once(sorted_goal), low, descent
     for effort in count():
         states = (_FIRST_STATES * 10 // max(10, theory.size) + theory.size) << min(effort, _LAST_DOUBLING)
         parts = [budget.portion(states if nearest or labelled else states // 4)]
@@ -100,7 +105,7 @@ def _searches(theory: Theory, aim: Aim, budget: Budget, nearest: bool, labelled:
             if not (end or theory.paired) and effort and theory.size >= _PLATEAUS:
                 moves = tidied(cool, effort, budget, rng)
                 cool, cooling = cool.dualize(moves), cooling + moves
-                near = Flood([cool]).seek(aim.goal, budget.portion(states // 4))
+                near = Flood([cool]).seek(sorted_goal, budget.portion(states // 4))
                 end = _after(cooling, near) if isinstance(near, Found) else end
         budget.full = budget.full or any(part.full for part in parts)
         yield end
@@ -123,8 +128,12 @@ def find_member(
     proofs: Iterator[Any] = (
         obstructions(theory, aim.lacks, budget) if aim.lacks and not theory.paired else iter(())
     )
-    for end in _searches(theory, aim, budget, shortest, labelled):
+    for end in _searches(theory, wish, budget, shortest, labelled):
         proof: Any = None
+        if isinstance(end, Exhausted) and callable(wish) and not labelled:
+            # The function may read the labels after all.
+            again = Ball(theory, Labelled.ALL).seek(aim.goal, budget.portion(_RELABELLINGS + 10 * end.size))
+            end = again if isinstance(again, Found) else end
         if isinstance(end, Found):
             word = end.word
             if theory.reversible and not (shortest or labelled or theory.large or callable(wish)):
@@ -133,9 +142,7 @@ def find_member(
             if not (shortest and budget.late):
                 return _replayed(theory, word, aim_of(wish, Budget(timeout=None)), budget, shortest)
         elif isinstance(end, Exhausted) and not budget.late:
-            reason = (
-                f"the moves lead to {end.size} quiver{'s' * (end.size > 1)} in all, and none {aim.phrase}"
-            )
+            reason = f"the moves lead to {end.size} quiver{'s' * (end.size > 1)}{' up to relabelling' * (not labelled)}, and none {aim.phrase}"
             proof = Exhaustion(wish, end.size, int(labelled), reason)
         proof = proof or next(proofs, None)
         if proof is not None:

@@ -23,7 +23,7 @@ _MOST_ARROWS = 4  # into a node, in a quiver that is worth trying
 
 def _straight_cycles(a: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Yield the visits to each node of closed walks that shun two sides of a triangle or of a square."""
-    onward = {}
+    onward: dict[tuple[int, int], tuple[int, int]] = {}
     for node in range(len(a)):
         tails, heads = (np.repeat(np.arange(len(a)), arrows) for arrows in (a[:, node], a[node]))
         if len(tails) == len(heads) <= _MOST_ARROWS:

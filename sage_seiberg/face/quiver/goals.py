@@ -66,7 +66,7 @@ class Goals(QuiverBase):
             sage: theories.del_pezzo(0).find_dual(lambda Q: max(Q.ranks()) > 20, shortest=True).path.target()
             Seiberg quiver on 3 nodes with ranks (2, 5, 29)
             sage: SeibergQuiver(['A', 5]).find_dual(['D', 4])
-            No such dual: the moves lead to 19 quivers in all, and none contains that subquiver
+            No such dual: the moves lead to 19 quivers up to relabelling, and none contains that subquiver
         """
         from sage_seiberg.methods.members import find_member
 
