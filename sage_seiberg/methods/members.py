@@ -142,7 +142,8 @@ def find_member(
             if not (shortest and budget.late):
                 return _replayed(theory, word, aim_of(wish, Budget(timeout=None)), budget, shortest)
         elif isinstance(end, Exhausted) and not budget.late:
-            reason = f"the moves lead to {end.size} quiver{'s' * (end.size > 1)}{' up to relabelling' * (not labelled)}, and none {aim.phrase}"
+            quivers = f"{end.size} quiver{'s' * (end.size > 1)}{' up to relabelling' * (not labelled)}"
+            reason = f"the moves lead to {quivers}, and none {aim.phrase}"
             proof = Exhaustion(wish, end.size, int(labelled), reason)
         proof = proof or next(proofs, None)
         if proof is not None:
