@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, commuting moves drown them
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
-WALKERS, STRIDES, PATIENCE = 4, 20, 10  # on each side at most; for each walker; without a new low
+WALKERS, STRIDES, PATIENCE = 2, 20, 30  # on each side at most; for each walker; without a new low
 LAST_DOUBLING = 20
 
 
@@ -94,7 +94,8 @@ def _guided(attempt: Attempt, share: int) -> End:
     from sage_seiberg.networks.guide.advice import Guide
 
     attempt.swarm = attempt.swarm or Swarm(attempt, Guide(attempt.method.checkpoint).advice, PATIENCE)
-    return attempt.swarm.run(min(share // STRIDES, WALKERS), max(share, 3 * attempt.size))
+    way_down = 0 if attempt.began_tidy(0) and attempt.began_tidy(1) else 3 * attempt.size
+    return attempt.swarm.run(min(share // STRIDES, WALKERS), max(share, way_down))
 
 
 def _anchors(attempt: Attempt, share: int) -> End:

@@ -112,7 +112,7 @@ class GuideTask:
             if data is None
             else [seed.matrix.tolist() for seed in self.seeds],
             "batch_size": batch_size,
-            "start": start and str(start),
+            "start": start and ("shipped" if start.parent == checkpoints.SHIPPED else str(start)),
         }
 
     def network(self) -> torch.nn.Module:
