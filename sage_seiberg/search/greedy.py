@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from sage_seiberg.core.deadline import overdue
-from sage_seiberg.core.digits import headroom
 from sage_seiberg.core.jit import exact
 from sage_seiberg.core.matrices import narrowed
 from sage_seiberg.core.rule import DONE, DONE_LARGE, dualize, slope
@@ -61,7 +60,7 @@ def descend(theory: Theory, budget: Budget, backward: bool = False) -> tuple[The
         work = a.size + (
             int(np.square(np.count_nonzero(a + a.T, 0)).sum()) if len(a) > _FEW else 0
         )  # of one step
-        steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // work) if limit else 1 + (headroom(a) > 9)
+        steps = min(8 + 4 * len(word) + 4 * len(a), 1 + (1 << 24) // work) if limit else 2
         moves = np.empty(max(0, min(steps, budget.left)), np.int64)
         done, more = _descend(a, theory.weights, backward, theory.paired, limit, moves, budget.deadline)
         word += moves[:done].tolist()
