@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 from sage_seiberg.core.bliss import hard_order
-from sage_seiberg.core.jit import calls_python, compiled
+from sage_seiberg.core.jit import calls_python, compiled, inner
 from sage_seiberg.core.rule import label_bits
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -31,7 +31,7 @@ def mix(x: np.uint64) -> np.uint64:
     return x ^ (x >> _HALF)
 
 
-@compiled
+@inner
 def pack(a: np.ndarray, words: np.ndarray) -> int:
     """Write each nonzero entry, with its row and column, as one word. Return their number."""
     size = len(a)
@@ -44,7 +44,7 @@ def pack(a: np.ndarray, words: np.ndarray) -> int:
     return count
 
 
-@compiled
+@inner
 def _sort_into_cells(keys: np.ndarray, cells: np.ndarray) -> bool:
     """Name each node's cell by its first position in the order of ``keys``. Return whether any name changed."""
     changed = False
@@ -57,7 +57,7 @@ def _sort_into_cells(keys: np.ndarray, cells: np.ndarray) -> bool:
     return changed
 
 
-@compiled
+@inner
 def _refine(words: np.ndarray, cells: np.ndarray, keys: np.ndarray) -> np.int64:
     """Split cells until nodes of one cell see the same arrows. Return a hash of the result."""
     size = len(cells)
@@ -81,7 +81,7 @@ def _refine(words: np.ndarray, cells: np.ndarray, keys: np.ndarray) -> np.int64:
             return np.int64(trace)
 
 
-@compiled
+@inner
 def _is_discrete(cells: np.ndarray) -> bool:
     total = 0
     for i in range(len(cells)):
@@ -89,7 +89,7 @@ def _is_discrete(cells: np.ndarray) -> bool:
     return 2 * total == len(cells) * (len(cells) - 1)
 
 
-@compiled
+@inner
 def _are_twins(a: np.ndarray, u: int, v: int) -> bool:
     same = a[u, u] == a[v, v] and a[u, v] == a[v, u]
     for j in range(len(a)):
@@ -99,7 +99,7 @@ def _are_twins(a: np.ndarray, u: int, v: int) -> bool:
     return same
 
 
-@compiled
+@inner
 def _branching_cell(a: np.ndarray, cells: np.ndarray, first: np.ndarray) -> int:
     """Split every cell of twins, whose order cannot matter. Return the first other large cell, or -1."""
     size = len(cells)
@@ -125,7 +125,7 @@ def _branching_cell(a: np.ndarray, cells: np.ndarray, first: np.ndarray) -> int:
     return branch if branch < size else -1
 
 
-@compiled
+@inner
 def _compare(a: np.ndarray, order: np.ndarray, other: np.ndarray) -> int:
     for p in range(len(a)):
         for q in range(len(a)):
@@ -135,7 +135,7 @@ def _compare(a: np.ndarray, order: np.ndarray, other: np.ndarray) -> int:
     return 0
 
 
-@compiled
+@inner
 def _orbit(orbits: np.ndarray, level: int, v: int) -> int:
     while orbits[level, v] != v:
         v = orbits[level, v]
@@ -231,7 +231,7 @@ def _hand_over(a: np.ndarray, cells: np.ndarray) -> None:
         _split(a, cells)
 
 
-@compiled
+@inner
 def canonical_positions(
     a: np.ndarray, words: np.ndarray, weights: np.ndarray, positions: np.ndarray, scratch: np.ndarray
 ) -> bool:

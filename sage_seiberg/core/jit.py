@@ -87,11 +87,11 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, result)
 
 
-def _kernel(function: F, nogil: bool) -> F:
+def _kernel(function: F, nogil: bool, counted: bool = True) -> F:
     module = function.__module__
     if module not in _KERNEL_HOMES:
         _KERNEL_HOMES[module] = _kernel_modules(module)
-    kernel = numba.njit(nogil=nogil, error_model="numpy")(function)
+    kernel = numba.njit(nogil=nogil, _nrt=counted, error_model="numpy")(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
         kernel._cache = _Cache(function, _cache_folder(module))
     return cast(F, kernel)
@@ -100,6 +100,14 @@ def _kernel(function: F, nogil: bool) -> F:
 def compiled(function: F) -> F:
     """Compile ``function`` on its first call, and keep the result for later processes."""
     return _kernel(function, nogil=True)
+
+
+def inner(function: F) -> F:
+    """Like :func:`compiled`, for a kernel that makes no array and returns none.
+
+    It counts no references to its arguments, which in a small quiver costs more than the work.
+    """
+    return _kernel(function, nogil=True, counted=False)
 
 
 def calls_python(function: F) -> F:

@@ -16,7 +16,7 @@ import numpy as np
 
 from sage_seiberg.core.canonical import canonical_positions, mix, pack
 from sage_seiberg.core.deadline import overdue
-from sage_seiberg.core.jit import compiled
+from sage_seiberg.core.jit import compiled, inner
 from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, dualize, label_bits
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
 
@@ -28,7 +28,7 @@ _FIRST_STATES = 256
 _COLOURS = 2  # ``weights`` has a row for each side, and then a row of colours for each
 
 
-@compiled
+@inner
 def unpack(words: np.ndarray, rows: np.ndarray, state: int, a: np.ndarray) -> None:
     bits = label_bits(len(a))
     mask = (1 << bits) - 1
@@ -37,7 +37,7 @@ def unpack(words: np.ndarray, rows: np.ndarray, state: int, a: np.ndarray) -> No
         a[words[e] >> bits & mask, words[e] & mask] = words[e] >> 2 * bits
 
 
-@compiled
+@inner
 def has_room(arrays: Arrays, states: int) -> bool:
     """Whether a kernel may go on. After a slow canonical form it may not, so that its caller sees the time."""
     words, rows, _, _, _, weights, meta = arrays
@@ -47,7 +47,7 @@ def has_room(arrays: Arrays, states: int) -> bool:
     return meta[COUNT] + states <= len(rows) and meta[USED] + states * (size * size + 1) <= len(words)
 
 
-@compiled
+@inner
 def intern(
     arrays: Arrays, a: np.ndarray, parent: int, move: int, side: int, cost: float, work: np.ndarray
 ) -> int:

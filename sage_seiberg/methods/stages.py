@@ -76,6 +76,11 @@ def _downhill(attempt: Attempt, share: int) -> End:
     return attempt.best_first(DOWNHILL, share)
 
 
+def _big_integers(attempt: Attempt, share: int) -> End:
+    """Once the higher side is at a minimum the other goes down too, or the proofs would descend it again."""
+    return attempt.shrink(share) or (attempt.fall(10 * share) if attempt.large else GaveUp())
+
+
 def _big_search(attempt: Attempt, share: int) -> End:
     return attempt.best_first(DOWNHILL, share, lazy=False) or attempt.fall()
 
@@ -164,7 +169,7 @@ def _from(round: int) -> range:
 # fmt: off
 STAGES = (
     Stage("nearby", _at(0), _compiled(), lambda a, share: a.best_first(NEARBY, share), _nearby, direct=True),
-    Stage("big integers", _at(0), lambda a: a.large, Attempt.shrink, lambda size: 2000),
+    Stage("big integers", _at(0), lambda a: a.large, _big_integers, lambda size: 2000),
     Stage("nearby, lower down", _at(0), lambda a: a.moved and not a.large, _downhill, _nearby),
     Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),

@@ -8,7 +8,7 @@ import numpy as np
 
 from sage_seiberg.core.deadline import overdue
 from sage_seiberg.core.digits import headroom
-from sage_seiberg.core.jit import compiled, exact
+from sage_seiberg.core.jit import compiled, exact, inner
 from sage_seiberg.core.rule import DONE, OVERFLOW, ceiling, slope
 from sage_seiberg.core.store import (
     COUNT,
@@ -47,20 +47,20 @@ class Heuristic(Protocol):
         """Return the heuristic for each of ``states``."""
 
 
-@compiled
+@inner
 def _before(heap: np.ndarray, i: int, j: int) -> bool:
     if heap[i, _PRIORITY] != heap[j, _PRIORITY]:
         return heap[i, _PRIORITY] < heap[j, _PRIORITY]
     return heap[i, _TICKET] < heap[j, _TICKET]
 
 
-@compiled
+@inner
 def _swap(heap: np.ndarray, i: int, j: int) -> None:
     for column in range(4):
         heap[i, column], heap[j, column] = heap[j, column], heap[i, column]
 
 
-@compiled
+@inner
 def _push(heap: np.ndarray, counters: np.ndarray, priority: float, state: int, move: int, side: int) -> None:
     i = counters[_SIZE]
     heap[i, _PRIORITY], heap[i, _TICKET], heap[i, _STATE], heap[i, _MOVE] = (
@@ -77,7 +77,7 @@ def _push(heap: np.ndarray, counters: np.ndarray, priority: float, state: int, m
         i = (i - 1) >> 1
 
 
-@compiled
+@inner
 def _drop_first(heap: np.ndarray, counters: np.ndarray) -> None:
     counters[_SIZE] -= 1
     size, i = counters[_SIZE], int(np.int64(0))  # a bare literal would compile _swap twice

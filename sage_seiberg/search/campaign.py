@@ -83,10 +83,10 @@ class Campaign:
             self.trails[side] = self.trails[side].then(word, theory)
         return self._join([])
 
-    def fall(self) -> End:
+    def fall(self, states: int | None = None) -> End:
         """Take both sides down to local minima."""
         for side, trail in enumerate(self.trails):
-            theory, word = descend(trail.theory, self.budget, side == 1)
+            theory, word = descend(trail.theory, self.budget.portion(states), side == 1)
             self.trails[side] = trail.then(word, theory)
         self.bottoms = list(self.trails)
         return self._join([])
