@@ -10,6 +10,8 @@ import numpy as np
 from pair_sets import fresh, header, row, uphill
 
 from sage_seiberg.catalogue.names import FIGURE_38, IN_DISTRIBUTION, named
+from sage_seiberg.core.theory import Theory
+from sage_seiberg.core.walks import scrambled
 from sage_seiberg.methods.portfolio import Auto
 from sage_seiberg.methods.solve import solve
 
@@ -61,8 +63,15 @@ def pairs(seed):
         yield named(name), named(name).permuted(rng.permutation(named(name).size)), False
     for steps in (100, 30_000):
         yield named("conifold(2,5)"), named(f"conifold({3 * steps + 2},{3 * steps + 5})"), True
-    anomalous = named("Q14").with_ranks([3, 4, 3, 4, 3, 4, 4])
-    yield from ((anomalous, anomalous.dualize(rng.permutation(7)[:6]), True) for _ in range(3))
+    high = named("dP0").dualize([0, 1, 2] * 7)
+    yield high, high.dualize([0, 1]), True
+    huge = Theory.from_adjacency(np.diag([10**30 + k for k in range(3)], 1))
+    yield huge, huge.dualize([0, 1]), True
+    for _ in range(40):  # with vector-like pairs and anomalies
+        source = Theory.from_adjacency(
+            rng.integers(4, size=(4, 4)) * (1 - np.identity(4, int)), rng.integers(1, 9, 4)
+        )
+        yield source, scrambled(source, 7, rng), True
 
 
 def method(without, spent):

@@ -46,7 +46,7 @@ CASES = {
     "beam": lambda: scrambles("C3/Z4xZ4"),
     "annealing": lambda: scrambles("Gr(3,10)"),
     "anchors": lambda: (framed(named("Gr(5,10)")), framed(named("Gr(5,10)"), -1)),
-    "guide": lambda: scrambles("Gr(6,13)"),
+    "guide": lambda: scrambles("(D6,D5)"),
     "lowest first": lambda: (UPHILL, UPHILL.opposite()),
     "from the roots": lambda: walked(ranked([[2, 3, 2], [1, 4, 1], [2, 0, 10]]), [1, 0, 1, 0, 2, 0]),
 }

@@ -26,6 +26,7 @@ TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, co
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
 WALKERS, STRIDES, PATIENCE = 2, 20, 30  # on each side at most; for each walker; without a new low
+SHORT_DESCENT = 20_000  # moves; a cascade can be exponentially long
 LAST_DOUBLING = 20
 
 
@@ -72,13 +73,9 @@ class Proving:
         return prove(attempt.question.pair, self.effort) or GaveUp()
 
 
-def _downhill(attempt: Attempt, share: int) -> End:
-    return attempt.best_first(DOWNHILL, share)
-
-
-def _big_integers(attempt: Attempt, share: int) -> End:
-    """Once the higher side is at a minimum the other goes down too, or the proofs would descend it again."""
-    return attempt.shrink(share) or (attempt.fall(10 * share) if attempt.large else GaveUp())
+def _lower_down(attempt: Attempt, share: int) -> End:
+    """The descent comes before the proofs here, since those would take the big integers down once more."""
+    return (GaveUp() if attempt.large else attempt.best_first(DOWNHILL, share)) or attempt.fall(SHORT_DESCENT)
 
 
 def _big_search(attempt: Attempt, share: int) -> End:
@@ -169,8 +166,8 @@ def _from(round: int) -> range:
 # fmt: off
 STAGES = (
     Stage("nearby", _at(0), _compiled(), lambda a, share: a.best_first(NEARBY, share), _nearby, direct=True),
-    Stage("big integers", _at(0), lambda a: a.large, _big_integers, lambda size: 2000),
-    Stage("nearby, lower down", _at(0), lambda a: a.moved and not a.large, _downhill, _nearby),
+    Stage("big integers", _at(0), lambda a: a.large, Attempt.shrink, lambda size: 2000),
+    Stage("nearby, lower down", _at(0), lambda a: a.moved or a.large, _lower_down, _nearby),
     Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
