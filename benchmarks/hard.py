@@ -36,7 +36,7 @@ def compare(name, pairs, methods):
             f"`{method}`",
             solved(results),
             *times,
-            f"{np.median(moves):.1f}",
+            f"{np.median(moves):.1f}" if moves else "",
             expanded,
             ", ".join(missed),
         )

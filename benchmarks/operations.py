@@ -27,6 +27,7 @@ NOTICEABLE = 100e-6
 
 # Each row is our statement and Sage's. Q and R are dual theories with ranks, and p is a path between them.
 # U and V are dual quivers of type D, and M is U's class to depth 1. CQ and CU are Q and U as ClusterQuivers.
+# T is a Y^{p,q} theory with its superpotential, and W is that as text.
 OPERATIONS = [
     ("SeibergQuiver(B)", "ClusterQuiver(B)"),
     ("SeibergQuiver(G)", "ClusterQuiver(G)"),
@@ -92,6 +93,24 @@ OPERATIONS = [
     ("M.path_to(M[-1])", None),
     ("M.graph()", None),
     ("M.plot()", None),
+    ("U.framed().mutable_part(), U.coframed()", None),
+    ("U.reddening_sequence()", None),
+    ("U.has_reddening_sequence()", None),
+    ("U.maximal_green_sequence()", None),
+    ("U.dt_order()", None),
+    ("U.is_mutation_acyclic()", None),
+    ("U.find_dual('acyclic')", None),
+    ("U.mutation_loops(max_loops=2, timeout=1)", None),
+    ("T.superpotential(), T.fields()", None),
+    ("T.has_superpotential(), T.without_superpotential()", None),
+    ("SeibergQuiver.from_superpotential(W)", None),
+    ("T.is_toric(), T.is_consistent(), T.toric_diagram()", None),
+    ("T.toric_phases(max_states=100)", None),
+    ("T.central_charge(), T.r_charges()", None),
+    ("T.plot_tiling()", None),
+    ("T.seiberg_dual([0, 1]).cascade()", None),
+    ("T.seiberg_path_to(T.seiberg_dual([0, 1])).redefinition()", None),
+    ("p.conditions()", None),
 ]
 COMMANDS = [
     "path {file}.json {file}-dual.json",
@@ -110,7 +129,7 @@ def inputs(size, seed):
     """Return a function that makes the names in the statements afresh."""
     rng = np.random.default_rng([seed, size])
     orbifold, dynkin = theories.orbifold(size, (1, 2, size - 3)), SeibergQuiver(["D", size])
-    q, r = (orbifold.delete_vector_like_pairs().seiberg_dual(rng.integers(size, size=3)) for _ in range(2))
+    q, r = (orbifold.without_superpotential().delete_vector_like_pairs().seiberg_dual(rng.integers(size, size=3)) for _ in range(2))
     u = dynkin.seiberg_dual(rng.integers(size, size=3 * size))
     word = rng.integers(size, size=10).tolist()
     v = u.seiberg_dual(word[:4])
@@ -133,6 +152,8 @@ def inputs(size, seed):
         U=lambda: copy(u),
         V=lambda: copy(v),
         M=lambda: u.mutation_class(1),
+        T=lambda: theories.Ypq(size // 2, 1),
+        W=lambda: str(theories.Ypq(size // 2, 1).superpotential()),
         CQ=q.cluster_quiver,
         CU=u.cluster_quiver,
     )

@@ -1,5 +1,6 @@
 """Dual pairs for the path benchmarks: fresh ones from the catalogue, or those of a folder of cases."""
 
+import gc
 import runpy
 import time
 from typing import NamedTuple
@@ -74,6 +75,8 @@ def from_cases(shared, name):
 def timed(pairs, **options):
     """Return the result and the seconds for each pair, on copies that have nothing cached."""
     results, seconds = [], []
+    gc.collect()
+    gc.freeze()  # or one sweep of all that Sage and torch have loaded would outweigh a thousand easy pairs
     for pair in pairs:
         source, target = (
             SeibergQuiver.from_theory(q.theory.permuted(range(q.theory.size))) for q in pair[:2]

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, commuting moves drown them
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
-WALKERS, STRIDES, PATIENCE = 2, 20, 30  # on each side at most; for each walker; without a new low
+WALKERS, STRIDES, PATIENCE = 4, 40, 30  # on each side at most; for each walker; without a new low
 SHORT_DESCENT = 20_000  # moves; a cascade can be exponentially long
 LAST_DOUBLING = 20
 

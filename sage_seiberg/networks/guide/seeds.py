@@ -41,7 +41,9 @@ def _bipartite_words(kind: Type) -> list[Theory]:
     letters = (1 + np.argsort(even, kind="stable")).tolist()
     word = longest_word(cartan, cycle([letter] for letter in letters))
     words = word, letters * (2 * len(word) // len(letters))
-    return [word_quiver(cartan, word, frozen) for word in words for frozen in (False, True)]
+    quivers = [word_quiver(cartan, word, frozen) for word in words for frozen in (False, True)]
+    # In type A the first is dual to a triangle grid, and a class with two tidy seeds has two resting places.
+    return quivers[kind.letter == "A" :]
 
 
 def built_in_families() -> list[tuple[float, list[Theory]]]:
@@ -69,6 +71,8 @@ def built_in_families() -> list[tuple[float, list[Theory]]]:
     tilings = [f"C3/Z{p}xZ{q}" for p, q in sides if p > 2 and p * q <= LARGEST_TILING]
     tilings += [f"Y({p},{q})" for p in (7, 10, 13) for q in (2, p - 3)]
     tilings += [f"C3/Z{n}(1,{a},{n - 1 - a})" for n, a in ((13, 3), (17, 3), (19, 7), (23, 4), (29, 5))]
+    triangles = [named(f"TR{side}") for side in range(5, 11) for _ in range(side - 4)]
     trees = [_tree(size, rng) for size in range(12, LARGEST_TILING + 1) for _ in range(20)]
-    families = [(0.37, grids), (0.35, words), (0.14, products), (0.07, [*map(named, tilings)]), (0.07, trees)]
+    families = [(0.32, grids), (0.25, words), (0.17, triangles), (0.14, products)]
+    families += [(0.06, [*map(named, tilings)]), (0.06, trees)]
     return [(share, [seed for seed in seeds if 12 <= seed.size <= LARGEST]) for share, seeds in families]
