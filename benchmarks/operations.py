@@ -129,7 +129,10 @@ def inputs(size, seed):
     """Return a function that makes the names in the statements afresh."""
     rng = np.random.default_rng([seed, size])
     orbifold, dynkin = theories.orbifold(size, (1, 2, size - 3)), SeibergQuiver(["D", size])
-    q, r = (orbifold.without_superpotential().delete_vector_like_pairs().seiberg_dual(rng.integers(size, size=3)) for _ in range(2))
+    q, r = (
+        orbifold.without_superpotential().delete_vector_like_pairs().seiberg_dual(rng.integers(size, size=3))
+        for _ in range(2)
+    )
     u = dynkin.seiberg_dual(rng.integers(size, size=3 * size))
     word = rng.integers(size, size=10).tolist()
     v = u.seiberg_dual(word[:4])

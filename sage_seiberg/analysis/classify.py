@@ -19,10 +19,12 @@ from sage_seiberg.core.integers import integer
 from sage_seiberg.core.jit import clock
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.methods.registry import pathfinder
+from sage_seiberg.methods.stages import WIDE
 from sage_seiberg.proofs.dossier import lowered
 from sage_seiberg.proofs.effort import QUICKLY
 from sage_seiberg.proofs.invariants import COARSE, Profile
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
+from sage_seiberg.search.campaign import nearly_as_tidy
 
 _CHUNK = 500  # theories in one task
 _LEAST_DESCENT = 1.0  # seconds for the descents of one task, however short the timeout
@@ -99,7 +101,10 @@ def classify(
             )
         )
     ):
-        basin = by_key.setdefault(key, Basin(member, word, low, low.paired, seconds))
+        if (basin := by_key.get(key)) is None:
+            given = theories[member]
+            tidy = given.size >= WIDE and given.reversible and nearly_as_tidy(given, low)
+            basin = by_key[key] = Basin(member, word, low, low.paired, seconds, given if tidy else None)
         if basin.member != member:
             findings.links.append(Link(member, word, basin.member, basin.word))
 

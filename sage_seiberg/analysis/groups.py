@@ -21,6 +21,7 @@ from sage_seiberg.search.flood import Flood
 
 _FIRST_REACH = 24  # states that each basin expands before the finer invariants are computed
 _LEAST_STATES = 20_000
+_FLOODED = 2 * WIDE  # nodes, from which on a longer flood finds nothing
 _PASS = 4  # rounds of the table of stages that one pass adds
 
 
@@ -44,6 +45,9 @@ class Basin:
     low: Theory
     paired: bool
     seconds: float  # that its descent took
+    given: (
+        Theory | None
+    )  # the member itself, if it is tidy: a construction's own seed is the best to search from
     count: int = 1
     splits: Splits = ()
     graph: Theory | None = None
@@ -127,7 +131,8 @@ class _Lookalikes:
             states = min(limit, cost(size, last + 1) // _PASS)
             # Fragments mostly belong to the largest class, so all pairs come last.
             self._search(states, 1 + bool(last))
-            self._flood(states // (2 * size) if states < limit else states // (8 * size))
+            if size < _FLOODED:
+                self._flood(states // (2 * size) if states < limit else states // (8 * size))
             if states == limit and last:
                 break
         if size >= WIDE and given is None:
@@ -183,11 +188,13 @@ class _Lookalikes:
             return False
         self._tried.add(attempt)
         method, seed = self.settings.method, self.settings.seed
+        given = a.given and b.given and (a.given, b.given)
         outcome, other_word = relate(
-            a.low, b.low, method, max_states=states, timeout=left, seed=seed, progress=False
+            *(given or (a.low, b.low)), method, max_states=states, timeout=left, seed=seed, progress=False
         )
         if outcome.word is not None:
-            self.links.append(_join(a, outcome.word, b, other_word))
+            link = _join(a, outcome.word, b, other_word)
+            self.links.append(link._replace(word=outcome.word, other_word=other_word) if given else link)
         elif outcome.status == "not_dual" and self.paired == (a.low.paired or b.low.paired):
             self._proofs.append((a, b, outcome.reason))
         return outcome.word is not None

@@ -24,6 +24,11 @@ _UNTIDY = 2  # times the arrows
 TIDINESS = Energy(power=0.5, meson=0.01, rank=0.3)
 
 
+def nearly_as_tidy(theory: Theory, low: Theory) -> bool:
+    """Return whether a quiver is nearly as tidy as a low dual, as that of a construction is."""
+    return not (theory.large or low.large) and theory.arrows.sum() <= _UNTIDY * low.arrows.sum()
+
+
 class Campaign:
     """The two sides of one search, with the low points that they have reached. A word found is the whole word."""
 
@@ -58,9 +63,7 @@ class Campaign:
         return self.roots[0].reversible and self.roots[1].reversible
 
     def began_tidy(self, side: int) -> bool:
-        """Return whether a root is nearly as tidy as the tidiest dual so far, as a construction's quiver is."""
-        root, low = self.roots[side], self.trails[side].theory
-        return not (root.large or low.large) and root.arrows.sum() <= _UNTIDY * low.arrows.sum()
+        return nearly_as_tidy(self.roots[side], self.trails[side].theory)
 
     def forget(self) -> None:
         """Drop the low points that have been noted."""
