@@ -96,7 +96,7 @@ def _guided(attempt: Attempt, share: int) -> End:
     from sage_seiberg.networks.guide.advice import Guide
 
     attempt.swarm = attempt.swarm or Swarm(attempt, Guide(attempt.method.checkpoint).advice, PATIENCE)
-    way_down = 0 if attempt.began_tidy(0) and attempt.began_tidy(1) else 3 * attempt.size
+    way_down = 0 if attempt.began_tidy(0) and attempt.began_tidy(1) else 8 * attempt.size
     return attempt.swarm.run(min(share // STRIDES, WALKERS), max(share, way_down))
 
 
