@@ -119,6 +119,10 @@ if __name__ == "__main__":
         sample = won[:: -(-len(won) // arguments.most) or 1]
         again = [run(questions[i], stage.name) for i in sample]
         elsewhere = sum(spent[stage.name] for outcome, _, spent in runs if outcome.stage != stage.name)
-        seconds = sum(runs[i][1] for i in sample), sum(seconds for _, seconds, _ in again), elsewhere
+        seconds = (
+            sum(run(questions[i])[1] for i in sample),
+            sum(seconds for _, seconds, _ in again),
+            elsewhere,
+        )
         decided = sum(outcome.status != "unknown" for outcome, *_ in again)
         row(stage.name, len(won), len(sample), decided, *(f"{1e3 * s:,.0f}" for s in seconds))

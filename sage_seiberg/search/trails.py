@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,7 @@ RECIPES = (
 _LONGEST_ANNEAL = 1 << 23
 
 
-@dataclass(frozen=True)
-class Trail:
+class Trail(NamedTuple):
     """A theory, and the last stretch of the way to it from the source (side 0) or, backwards, from the target."""
 
     theory: Theory
