@@ -92,11 +92,15 @@ def _beam(attempt: Attempt, share: int) -> End:
     return attempt.beam(BEAM_ENERGIES[attempt.round % 2], share // attempt.size, attempt.size // 3 + 4)
 
 
+def _both_tidy(attempt: Attempt) -> bool:
+    return attempt.began_tidy(0) and attempt.began_tidy(1)
+
+
 def _guided(attempt: Attempt, share: int) -> End:
     from sage_seiberg.networks.guide.advice import Guide
 
     attempt.swarm = attempt.swarm or Swarm(attempt, Guide(attempt.method.checkpoint).advice, PATIENCE)
-    way_down = 0 if attempt.began_tidy(0) and attempt.began_tidy(1) else 8 * attempt.size
+    way_down = 0 if _both_tidy(attempt) else 8 * attempt.size
     return attempt.swarm.run(min(share // STRIDES, WALKERS), max(share, way_down))
 
 
@@ -111,7 +115,7 @@ def _anchorable(attempt: Attempt) -> bool:
     """Scrambled quivers wait until the other stages have tidied them."""
     return (
         attempt.size >= WIDE
-        and (attempt.round > 2 or all(map(attempt.began_tidy, (0, 1))))
+        and (attempt.round > 2 or _both_tidy(attempt))
         and attempt.reversible
         and not attempt.large
         and attempt.labelled != Labelled.ALL
