@@ -13,7 +13,7 @@ from sage_seiberg.search.ball import Ball
 from sage_seiberg.search.best_first import best_first
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.flood import Flood
-from sage_seiberg.search.goals import Exhausted, Found, GaveUp
+from sage_seiberg.search.goals import Exhausted, Found, GaveUp, where
 
 
 class Claiming:
@@ -94,3 +94,13 @@ def test_frozen_nodes_may_be_held_in_place():
     assert solve(source, swapped, up_to_equivalence="mutable").status == "not_dual"
     outcome = solve(source, source.dualize([0, 1]).permuted([1, 0, 2, 3]), up_to_equivalence="mutable")
     assert outcome.relabeling[2:] == [2, 3]
+
+
+def test_a_class_whose_last_expansion_was_cut_off_is_not_exhausted(monkeypatch):
+    source, target = (Theory.from_adjacency([[0, 10**30 + k], [0, 0]]) for k in range(2))
+    proof = Proof("exhausted", [0, 1])
+    assert proof.verify(source, target)
+    monkeypatch.setattr("sage_seiberg.core.store.overdue", lambda deadline: True)
+    assert not proof.verify(source, target, timeout=0.1)
+    assert not Ball(source).grow().complete
+    assert Flood([source]).seek(where(lambda theory: False), Budget()) == GaveUp()
