@@ -18,7 +18,7 @@ from sage_seiberg.search.sides import Means, Side, mixed
 from sage_seiberg.search.tropical import TwistTape, walk_down
 
 _FIRST_POWERS, _POWERS, _WIDE_POWERS = (
-    12,
+    40,
     3,
     2,
 )  # of the map: with no rows to go by, with some, and of the widest
@@ -45,7 +45,7 @@ def _both_ways(colours: np.ndarray) -> np.ndarray:
 
 def _looks(side: Side, twist: TwistTape | None, widest: int) -> Looks:
     size = len(side.nodes)
-    hashes = mixed(mixed(ranks_in(side.trail.theory.matrix)[side.nodes]) + mixed(side.quiver.weights))
+    hashes = mixed(mixed(ranks_in(side.trail.theory.matrix)[side.nodes]) + mixed(side.quiver.weights)) + side.gradings[:-1]
     if not twist:
         return Looks(hashes + _neighbourhoods(side)[0], np.log1p(abs(side.signed[side.nodes]).sum(1)))
     rows, fs, sizes = np.identity(size), np.zeros((size, size)), np.zeros(size)

@@ -6,10 +6,12 @@ Colours are hashes of what is known of each anchor. They only steer the search, 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sage_seiberg.core.jit import compiled, portable
+from sage_seiberg.search.gradings import gradings
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory, ranks_in
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.reddening import reddening
@@ -20,13 +22,54 @@ _EXACT = 2.0**40  # a larger number of crossings may have been rounded
 _ONE = np.uint64(1)
 
 
+@portable
+def _scrambled(x: Any) -> Any:
+    x = x * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
+    return x ^ (x >> np.uint64(29))
+
+
 def mixed(values: np.ndarray) -> np.ndarray:
     """Return a hash of each integer, which is 0 for 0."""
     if values.dtype.kind == "f":
-        values = np.nan_to_num(values, nan=_EXACT).clip(-_EXACT, _EXACT)
-    x = values.astype(np.int64).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    x = (x ^ (x >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
-    return x ^ (x >> np.uint64(29))
+        values = np.fmax(np.fmin(values, _EXACT), -_EXACT)
+    return _scrambled(values.astype(np.int64).view(np.uint64))
+
+
+@compiled
+def _refine(signed: np.ndarray, free: np.ndarray, colours: np.ndarray) -> None:
+    """Refine the anchors' colours, in place, by what no move changes.
+
+    That is which components of the free nodes an anchor touches and, if it touches none, its arrows.
+    """
+    size = len(free)
+    parts, queue, count = np.full(size, -1), np.empty(size, np.int64), 0
+    touches, sizes = np.zeros((size, size), np.bool_), np.zeros(size, np.uint64)
+    closed = ~free
+    for root in range(size):
+        if free[root] and parts[root] < 0:
+            queue[0], parts[root], head, tail = root, count, 0, 1
+            while head < tail:
+                for j in range(size):
+                    if signed[queue[head], j] and not free[j]:
+                        touches[count, j], closed[j] = True, False
+                    elif signed[queue[head], j] and parts[j] < 0:
+                        queue[tail], parts[j], tail = j, count, tail + 1
+                head += 1
+            sizes[count], count = tail, count + 1
+    for _ in range(2):
+        before = colours.copy()
+        for part in range(count):
+            mark = sizes[part]
+            for j in range(size):
+                mark += before[j] * np.uint64(touches[part, j])
+            for j in range(size):
+                colours[j] += _scrambled(mark) * np.uint64(touches[part, j])
+        for i in range(size):
+            for j in range(0 if free[i] else size):
+                if signed[i, j] and (closed[i] or closed[j]):
+                    colours[i] += _scrambled(np.uint64(signed[i, j])) * before[j]
+            colours[i] = _scrambled(colours[i]) + _ONE
 
 
 class Means(NamedTuple):
@@ -102,9 +145,15 @@ class Side:
         return np.concatenate([self.colours[self.anchors], mixed(numbers)])
 
     @cached_property
-    def signature(self) -> tuple[bytes, int]:
+    def gradings(self) -> np.ndarray:
+        """A hash of each free variable's degree, and last one of the equations between the anchors."""
+        gauge = self.trail.theory.weights > 0
+        return gradings(self.signed, gauge, self.nodes, self.anchors, self.colours[self.anchors])
+
+    @cached_property
+    def signature(self) -> tuple[bytes, int, int]:
         """A value that two sides share if their anchors are the same."""
-        return np.sort(self.colours).tobytes(), self.points.shape[1]
+        return np.sort(self.colours).tobytes(), self.points.shape[1], int(self.gradings[-1])
 
     def _history(self) -> list[tuple[Side, list[int]]]:
         """Return the earlier sides that have a twist, the latest first, each with the word from it."""
@@ -166,11 +215,5 @@ class Side:
         if anchor is not None:
             colours[anchor : anchor + 1] += _ONE
         points = (self.points if points is None else np.hstack([self.points, points]))[row == 0]
-        # An anchor with no free neighbour keeps its arrows for good, so they refine the colours.
-        closed = ~free & ~self.signed[free].any(0)
-        tails, heads = np.nonzero(self.signed * (closed | closed[:, None]))
-        arrows = mixed(self.signed[tails, heads])
-        for _ in range(2):
-            np.add.at(colours, tails, arrows * colours[heads])
-            colours = mixed(colours) + _ONE
+        _refine(self.signed, free, colours)
         return Side(self.trail, free, colours, points[:, points.any(0)], self)
