@@ -9,7 +9,9 @@ import pytest
 
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.core.theory import ForbiddenMove, Theory
+from sage_seiberg.methods.solve import solve
 from sage_seiberg.networks.paper.datasets import PairSet, Quivers, make_dataset
+from sage_seiberg.networks.paper.retreats import retreat
 
 
 def ball(seed, depth):
@@ -133,3 +135,17 @@ def test_a_seed_with_no_allowed_move_gives_no_pairs():
 def test_bad_requests_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         make_dataset(**arguments)
+
+
+def test_a_retreat_mostly_adds_its_moves_to_the_distance_and_never_more():
+    pairs = make_dataset("C3/Z7", pairs=10, depth=2)
+    rows, rng = np.arange(len(pairs)), np.random.default_rng(0)
+    matrices, best = Quivers(pairs).matrices(rows)[0], pairs.columns["moves"][:, 0].astype(np.int64)
+    made = retreat(matrices, np.ones((len(rows), 7), np.int64), best, np.full(len(rows), 2), True, rng)
+    assert (made == 2).all()
+    ends = ((source.sibling(matrix), target) for (source, target), matrix in zip(map(pairs.pair, rows), matrices, strict=True))
+    words = [solve(*pair, shortest=True, up_to_equivalence=False).word for pair in ends]
+    gains = np.array([*map(len, words)]) - pairs.columns["distance"]
+    assert gains.max() == 2
+    assert np.mean(gains == 2) > 0.9
+    assert np.mean([bits >> word[0] & 1 for bits, word in zip(best, words, strict=True)]) > 0.9

@@ -13,7 +13,7 @@ EXAMPLES::
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -241,15 +241,22 @@ class Quivers:
                     raise ValueError("the data set has a forbidden move")
             self._states[self._seed == index] = states
 
-    def logs(self, rows: np.ndarray) -> np.ndarray:
-        """log(1 + matrix) for rows of one node count: the sources, and then the targets."""
+    def _gathered(self, rows: np.ndarray, read: Callable[[Store, np.ndarray], np.ndarray], dtype: type) -> np.ndarray:
         seeds = self._seed[rows]
         size = self._stores[seeds[0]].size
-        logs = np.empty((2, len(rows), size, size), np.float32)
+        found: np.ndarray = np.empty((2, len(rows), size, size), dtype)
         for index in np.unique(seeds):
             states = self._states[rows[seeds == index]].T.ravel()
-            logs[:, seeds == index] = self._stores[index].logs(states).reshape(2, -1, size, size)
-        return logs
+            found[:, seeds == index] = read(self._stores[index], states).reshape(2, -1, size, size)
+        return found
+
+    def logs(self, rows: np.ndarray) -> np.ndarray:
+        """log(1 + matrix) for rows of one node count: the sources, and then the targets."""
+        return self._gathered(rows, Store.logs, np.float32)
+
+    def matrices(self, rows: np.ndarray) -> np.ndarray:
+        """The matrices in the same order, with zeros for one that needs big integers."""
+        return self._gathered(rows, Store.matrices, np.int64)
 
 
 def make_dataset(

@@ -6,12 +6,13 @@ import hashlib
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from sage_seiberg.networks.paper.retreats import retreat
 from sage_seiberg.networks import checkpoints
 from sage_seiberg.networks.paper.alignment import align
 from sage_seiberg.networks.paper.datasets import PairSet, Quivers
@@ -22,18 +23,23 @@ from sage_seiberg.networks.training import tensors
 
 RANK_FREE, SCALED = 0.15, 0.2  # the shares of a batch that lose their ranks, and that have them scaled
 # The share whose labels must be kept. The others may end at any relabelling, and this share of them is shuffled.
-LABELLED, SHUFFLED = 0.15, 0.7
+LABELLED, SHUFFLED = 0.25, 0.7
+FURTHER, MOST_FURTHER = 0.2, 4  # the share whose source is moved uphill from its goal, and by how many moves at most
+# The share that comes a second time, with one wrong move made; and what that move should add to the estimate. The true
+# distance gains 1, but an estimate that aims at 1 violates monotonicity half of the time.
+TWINNED, RISE = 0.3, 0.92
+_SLOPES = 2.0  # the weight of an error in that rise, against one in the distance
 _BALANCE = 0.4  # a node count's share of the batches goes as this power of its pairs
 _VALIDATION = 6000  # pairs scored at each report
 
 
-def _vary(logs: np.ndarray, rng: np.random.Generator) -> None:
-    """Change pairs in ways that keep their paths: scale their ranks, or drop them."""
-    count = logs.shape[1]
+def _vary(logs: np.ndarray, origins: np.ndarray, rng: np.random.Generator) -> None:
+    """Change pairs in ways that keep their paths: scale their ranks, or drop them. Those of one origin change alike."""
+    count = len(origins)
     ranks = np.einsum("spii->spi", logs)
-    shifts = rng.exponential(size=(count, 1)) * (rng.random((count, 1)) < SCALED) * (ranks > 0)
+    shifts = (rng.exponential(size=count) * (rng.random(count) < SCALED))[origins, None] * (ranks > 0)
     ranks += shifts + np.log1p(np.expm1(-shifts) * np.exp(-ranks))  # log(1 + r) becomes log(1 + r exp(shift))
-    ranks[:, rng.random(count) < RANK_FREE] = 0
+    ranks[:, rng.random(count)[origins] < RANK_FREE] = 0
 
 
 def _cross_entropy(logits: Tensor, moves: Tensor, allowed: Tensor) -> Tensor:
@@ -42,6 +48,18 @@ def _cross_entropy(logits: Tensor, moves: Tensor, allowed: Tensor) -> Tensor:
     each = (logs * moves).sum(-1) / count.clamp(min=1)
     some = logs.masked_fill(~moves, -1e4).logsumexp(-1) * (count > 0)
     return -(each + some).mean() / 2
+
+
+class _Pairs(NamedTuple):
+    """``sources`` has exact matrices, and ``bits`` the best moves at both ends. A ``movable`` source may retreat."""
+
+    logs: np.ndarray
+    sources: np.ndarray
+    weights: np.ndarray
+    distance: np.ndarray
+    bits: np.ndarray
+    labelled: np.ndarray
+    movable: np.ndarray
 
 
 class _PairTask:
@@ -67,7 +85,7 @@ class _PairTask:
         self.held_out = held_out.sample(min(len(held_out), _VALIDATION), random_state=0)
         weights = np.array([len(group) for group in self.groups]) ** _BALANCE
         self.shares = weights / weights.sum()
-        self.gauge = np.array([(1 << np.flatnonzero(seed.weights)).sum() for seed in pairs.seeds.values()])
+        self.seeds = list(pairs.seeds.values())
         self.facts = {
             "network": self.kind,
             "data": pairs.command,
@@ -99,29 +117,54 @@ class _PairTask:
         hints, images = align(nodes, arrows, labelled)
         return (nodes, arrows, hints), np.where(shuffled[:, None], order[images], images)
 
-    def batch(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-        """A network's arguments, and then the distances, the best moves and the allowed moves."""
+    def _drawn(self, rng: np.random.Generator) -> _Pairs:
+        """Pairs of the training split, half of them turned round."""
         rows = rng.choice(self.groups[rng.choice(len(self.groups), p=self.shares)], self.batch_size)
-        columns, logs = self.pairs.columns, self.quivers.logs(rows)
-        _vary(logs, rng)
-        labelled, shuffled, turned = rng.random((3, len(rows))) < [[LABELLED], [SHUFFLED], [0.5]]
+        columns, logs, matrices = self.pairs.columns, self.quivers.logs(rows), self.quivers.matrices(rows)
+        labelled, turned = rng.random((2, len(rows))) < [[LABELLED], [0.5]]
         labelled |= not self.aligned
         distance = np.where(labelled, columns["distance"][rows], columns["distance_up_to_relabelling"][rows])
         bits = np.where(labelled, columns["moves"][rows].T, columns["moves_up_to_relabelling"][rows].T)
-        turned &= columns["moves"][rows, 1] != 0  # an irreversible pair has no way back
-        logs[:, turned], bits[:, turned] = logs[::-1, turned], bits[::-1, turned]
-        inputs, images = self._inputs(logs, labelled, shuffled & ~labelled, rng)
-        marks = move_sets(np.stack([bits, self.gauge[columns["seed"][[rows, rows]]]]), logs.shape[-1])
-        marks[:, 1] = np.take_along_axis(marks[:, 1], images[None], 2)
+        reversible = columns["moves"][rows, 1] != 0  # an irreversible pair has no way back
+        for array in logs, matrices, bits:
+            array[:, turned & reversible] = array[::-1, turned & reversible]
+        weights = np.array([self.seeds[index].weights for index in columns["seed"][rows]])
+        movable = reversible & (bits[0] != 0) & self.aligned
+        return _Pairs(logs, matrices[0], weights, distance, bits.astype(np.int64), labelled, movable)
+
+    def batch(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        """A network's arguments; the distances, best moves and allowed moves; and the pairs that have twins.
+
+        The twins come last among the arguments, and have no labels of their own.
+        """
+        logs, sources, weights, distance, bits, labelled, movable = self._drawn(rng)
+        count, size = weights.shape
+        further, twinned, shuffled = rng.random((3, count)) < [[FURTHER], [TWINNED], [SHUFFLED]]
+        wanted = rng.integers(1, MOST_FURTHER + 1, count) * (further & movable)
+        made = retreat(sources, weights, bits[0], wanted, True, rng)
+        logs[0, made > 0] = np.log1p(sources[made > 0])
+        twins = np.flatnonzero(retreat(sources, weights, bits[0].copy(), 1 * (twinned & movable), False, rng))
+        origins = np.concatenate([np.arange(count), twins])
+        logs = logs.take(origins, 1)
+        logs[0, count:] = np.log1p(sources[twins])
+        _vary(logs, origins, rng)
+        inputs, images = self._inputs(logs, labelled[origins], (shuffled & ~labelled)[origins], rng)
+        marks = np.stack([move_sets(bits, size), np.array([weights, weights]) > 0])
+        marks[:, 1] = np.take_along_axis(marks[:, 1], images[None, :count], 2)
         moves, gauge = marks
-        return *inputs, distance.astype(np.float32), moves, action_mask(inputs[0]) & gauge | moves
+        allowed = action_mask(inputs[0][:, :count]) & gauge | moves
+        return *inputs, (distance + made).astype(np.float32), moves, allowed, twins
 
     def loss(self, model: Any, *batch: Tensor) -> Tensor:
         """The mean squared error of equation (4.9) and the cross entropy, for the heads that the network has."""
-        *inputs, distance, moves, allowed = batch
+        *inputs, distance, moves, allowed, twins = batch
         estimates, logits = model(*inputs)
-        error = 0 if estimates is None else (estimates - distance).square().mean()
-        entropy = 0 if logits is None else _cross_entropy(logits, moves, allowed)
+        count = len(distance)
+        error = 0 if estimates is None else (estimates[:count] - distance).square().mean()
+        if len(twins):
+            rises = estimates[count:] - estimates[twins]
+            error += _SLOPES * ((rises - RISE).square() + (rises.abs() - RISE).relu()).mean()
+        entropy = 0 if logits is None else _cross_entropy(logits[:, :count], moves, allowed)
         return self.stress[0] * error + self.stress[1] * entropy  # type: ignore[return-value]
 
     def _outputs(self, model: Any) -> Iterator[tuple[Any, np.ndarray, Any]]:
