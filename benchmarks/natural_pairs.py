@@ -16,7 +16,7 @@ from sage_seiberg.catalogue import plabic, triangulations
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.families import from_arrows
 from sage_seiberg.catalogue.products import framed, mutable_part, square_product, triangle_product
-from sage_seiberg.catalogue.words import cartan_matrix, longest_word, word_quiver
+from sage_seiberg.catalogue.words import braid_moved, cartan_matrix, longest_word, word_quiver
 from sage_seiberg.core.theory import Theory
 
 SIZES = (20, 40, 60, 100, 150)
@@ -84,20 +84,6 @@ def double_words(frozen, size, rng):
     return f"{kind} (w0,w0): unmixed vs shuffled", *(
         word_quiver(cartan_matrix(kind), w, frozen) for w in words
     )
-
-
-def braid_moved(cartan, word, rng, rotate):
-    """Return the word after many random braid moves."""
-    word, orders = list(word), {0: 2, 1: 3, 2: 4, 3: 6}
-    products = (cartan * cartan.T).tolist()
-    for place in rng.integers(len(word) - 1, size=20 * len(word) ** 2).tolist():
-        i, j = word[place : place + 2]
-        order = orders.get(products[i - 1][j - 1])
-        if order and word[place : place + order] == ([i, j] * 3)[:order]:
-            word[place : place + order] = ([j, i] * 3)[:order]
-        if rotate and place == 0:
-            word.append(word.pop(0))
-    return word
 
 
 def braids(kinds, frozen, size, rng):

@@ -143,7 +143,10 @@ def test_a_retreat_mostly_adds_its_moves_to_the_distance_and_never_more():
     matrices, best = Quivers(pairs).matrices(rows)[0], pairs.columns["moves"][:, 0].astype(np.int64)
     made = retreat(matrices, np.ones((len(rows), 7), np.int64), best, np.full(len(rows), 2), True, rng)
     assert (made == 2).all()
-    ends = ((source.sibling(matrix), target) for (source, target), matrix in zip(map(pairs.pair, rows), matrices, strict=True))
+    ends = (
+        (source.sibling(matrix), target)
+        for (source, target), matrix in zip(map(pairs.pair, rows), matrices, strict=True)
+    )
     words = [solve(*pair, shortest=True, up_to_equivalence=False).word for pair in ends]
     gains = np.array([*map(len, words)]) - pairs.columns["distance"]
     assert gains.max() == 2

@@ -104,7 +104,10 @@ def test_the_guide_ignores_labels():
     from sage_seiberg.core.store import Store
 
     theory, order = pair("Gr(4,10)")[0], np.random.default_rng(3).permutation(15)
-    ours, theirs = (Guide().advice(Store([t]), np.array([0]))[1][0] for t in (theory, theory.permuted(order)))
+    ours, theirs = (
+        Guide().advice(Store([t]).logs([0]), t.weights[None] == 0)[1][0]
+        for t in (theory, theory.permuted(order))
+    )
     assert ours[order] == pytest.approx(theirs, abs=1e-3)
 
 

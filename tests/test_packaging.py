@@ -38,7 +38,7 @@ def package_files(root):
 def test_the_wheel_holds_every_module_and_checkpoint_whole(root, wheel):
     for file in package_files(root):
         assert wheel.read(str(file.relative_to(root))) == file.read_bytes()
-    for network in "agnn", "dgnn", "guide":
+    for network in "agnn", "dgnn", "guide", "judge":
         assert wheel.getinfo(f"sage_seiberg/checkpoints/{network}.safetensors").file_size > 10_000
     assert all(name.startswith("sage_seiberg") for name in wheel.namelist())
 

@@ -41,7 +41,7 @@ def test_weights_of_version_1_steer_a_search(files):
     quiver, folder = theories.del_pezzo(1), files / "weights-v1"
     for method in DGNN(dgnn=folder), Hybrid(dgnn=folder, agnn=folder), Guided(folder):
         assert quiver.find_dual_path(quiver.seiberg_dual([0, 2]), method=method).status == "dual"
-    heights, _ = Guide(folder).advice(Store([quiver.theory]), [0])
+    heights, _ = Guide(folder).advice(Store([quiver.theory]).logs([0]), quiver.theory.weights[None] == 0)
     assert heights[0] == pytest.approx(0.6682, abs=1e-3)
 
 

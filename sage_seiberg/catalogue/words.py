@@ -85,3 +85,19 @@ def longest_word(cartan: np.ndarray, preferences: Iterable[Iterable[int]]) -> li
                 word.append(int(letter))
                 break
     return word
+
+
+def braid_moved(
+    cartan: np.ndarray, word: Sequence[int], rng: np.random.Generator, rotate: bool, sweeps: int = 20
+) -> list[int]:
+    """Return a positive word after many random braid moves and, with ``rotate``, moves of its first letter to the end."""
+    word, orders = list(word), {0: 2, 1: 3, 2: 4, 3: 6}
+    products = (cartan * cartan.T).tolist()
+    for place in rng.integers(len(word) - 1, size=sweeps * len(word) ** 2).tolist():
+        i, j = word[place : place + 2]
+        order = orders.get(products[i - 1][j - 1])
+        if order and word[place : place + order] == ([i, j] * 3)[:order]:
+            word[place : place + order] = ([j, i] * 3)[:order]
+        if rotate and place == 0:
+            word.append(word.pop(0))
+    return word

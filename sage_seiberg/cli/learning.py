@@ -50,12 +50,13 @@ def dataset(
 
 
 def train(
-    network: Annotated[str, Argument(help="dgnn, agnn or guide.")],
+    network: Annotated[str, Argument(help="dgnn, agnn, guide or judge.")],
     output: Annotated[Path, Option("--output", "-o", help="A folder, or a .safetensors file.")],
     data: Annotated[
         list[str] | None,
         Argument(
-            help="A file from the dataset command; for guide, seed quivers, or none for the built-in ones."
+            help="A file from the dataset command; for guide, seed quivers; for judge, dual quivers, two by two. "
+            "Those two have built-in data."
         ),
     ] = None,
     steps: Annotated[int | None, Option(help="The number of batches.")] = None,
@@ -75,6 +76,11 @@ def train(
     source: Any
     if network == "guide":
         source = [entry.theory for entry in load_all(data)] if data else None
+    elif network == "judge":
+        quivers = [entry.theory for entry in load_all(data)] if data else []
+        if len(quivers) % 2:
+            raise ValueError(f"the judge learns from pairs, but there are {len(quivers)} quivers")
+        source = list(zip(quivers[::2], quivers[1::2], strict=True)) or None
     elif data and len(data) == 1:
         source = data[0]
     else:

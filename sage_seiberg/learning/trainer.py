@@ -20,10 +20,11 @@ from typing import Any
 from sage_seiberg.core.integers import integer
 from sage_seiberg.networks import checkpoints
 from sage_seiberg.networks.guide.objective import GuideTask
+from sage_seiberg.networks.judge.objective import JudgeTask
 from sage_seiberg.networks.paper.objectives import AdviserTask, DistanceTask
 from sage_seiberg.networks.training import fit
 
-TASKS: dict[str, Any] = {"dgnn": DistanceTask, "agnn": AdviserTask, "guide": GuideTask}
+TASKS: dict[str, Any] = {"dgnn": DistanceTask, "agnn": AdviserTask, "guide": GuideTask, "judge": JudgeTask}
 
 
 def train(
@@ -46,9 +47,10 @@ def train(
 
     INPUT:
 
-    - ``network`` -- ``"dgnn"``, ``"agnn"``, or ``"guide"`` for the network of ``method="guided"``
+    - ``network`` -- ``"dgnn"``, ``"agnn"``, or one of those that ``auto`` uses: ``"guide"`` and ``"judge"``
     - ``data`` -- a :class:`PairSet`, or its file; only its training split is learned. The guide makes
-      its own data, and takes a list of seeds, or ``None`` for the built-in ones.
+      its own data, and takes a list of seeds, or ``None`` for the built-in ones. So does the judge, from a
+      list of pairs of dual quivers.
     - ``output`` -- a ``.safetensors`` file, or a folder to hold one named after the network
     - ``steps``, ``batch_size`` -- how many batches, and of how many pairs
     - ``rate`` -- the peak learning rate: by default 0.003, or 0.0005 from a checkpoint

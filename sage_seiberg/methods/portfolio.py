@@ -105,11 +105,12 @@ class Descent(Portfolio):
 @dataclass(frozen=True)
 class Guided(Portfolio):
     r"""
-    The searches of :class:`Descent`, and from the first round on those that the guide steers.
+    The searches of :class:`Descent`, with the judge to choose anchors, and from the first round on the guide.
 
     INPUT:
 
     - ``checkpoint`` -- a file or folder that ``train("guide", ...)`` wrote; by default the shipped weights
+    - ``judge`` -- the same for ``train("judge", ...)``, the network that chooses the anchors
 
     EXAMPLES::
 
@@ -121,15 +122,17 @@ class Guided(Portfolio):
     """
 
     checkpoint: str | os.PathLike[str] | None = None
+    judge: str | os.PathLike[str] | None = None
     stages = tuple(
         stage.early() if stage.kind == "guide" else stage for stage in STAGES if stage.kind != "proof"
     )
 
     def __post_init__(self) -> None:
-        if self.checkpoint is not None:
-            from sage_seiberg.networks import checkpoints
+        for kind, path in ("guide", self.checkpoint), ("judge", self.judge):
+            if path is not None:
+                from sage_seiberg.networks import checkpoints
 
-            checkpoints.read(checkpoints.locate("guide", self.checkpoint), "guide")
+                checkpoints.read(checkpoints.locate(kind, path), kind)
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,7 @@ class Auto(Guided):
 
     INPUT:
 
-    - ``checkpoint`` -- as for :class:`Guided`
+    - ``checkpoint``, ``judge`` -- as for :class:`Guided`
 
     EXAMPLES::
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import fields
 from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -39,4 +40,6 @@ def pathfinder(method: Any, checkpoints: Any = None) -> Any:
     if checkpoints is None:
         return default
     networks = {field.name for field in fields(default)} & {"dgnn", "agnn", "checkpoint"}
+    if "checkpoint" in networks and Path(checkpoints, "judge.safetensors").is_file():
+        networks = {"judge", "checkpoint"} if Path(checkpoints, "guide.safetensors").is_file() else {"judge"}
     return type(default)(**dict.fromkeys(networks, checkpoints))

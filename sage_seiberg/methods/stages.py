@@ -26,6 +26,8 @@ TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, co
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
 WALKERS, STRIDES, PATIENCE = 4, 40, 30  # on each side at most; for each walker; without a new low
+GRID, CYCLIC, FAVOUR = 30, 1.5, 4  # a construction's nodes, and arrows for each; times the anchors' share
+JUDGED = 40  # nodes; below this, wrong guesses cost less than loading the judge
 SHORT_DESCENT = 20_000  # moves; a cascade can be exponentially long
 LAST_DOUBLING = 20
 
@@ -96,6 +98,12 @@ def _both_tidy(attempt: Attempt) -> bool:
     return attempt.began_tidy(0) and attempt.began_tidy(1)
 
 
+def _constructions(attempt: Attempt) -> bool:
+    """Return whether both quivers are large, tidy and full of cycles. No energy leads from one such to another."""
+    dense = (theory.arrows.sum() > CYCLIC * attempt.size for theory in attempt.theories)
+    return attempt.size >= GRID and _both_tidy(attempt) and all(dense)
+
+
 def _guided(attempt: Attempt, share: int) -> End:
     from sage_seiberg.networks.guide.advice import Guide
 
@@ -105,17 +113,24 @@ def _guided(attempt: Attempt, share: int) -> End:
 
 
 def _anchors(attempt: Attempt, share: int) -> End:
+    """A method that has the guide's stage lends the anchors its networks too."""
     from sage_seiberg.search.anchors import advance, matching
 
+    if not attempt.dives and any(stage.kind == "guide" for stage in attempt.method.stages):
+        from sage_seiberg.networks.guide.advice import Guide
+        from sage_seiberg.networks.judge.verdicts import Judge
+
+        judge = Judge(attempt.method.judge) if attempt.size >= JUDGED else None
+        attempt.dives = matching(attempt, Guide(attempt.method.checkpoint).advice, judge)
     attempt.dives = attempt.dives or matching(attempt)
-    return advance(attempt.dives, attempt, share)
+    return advance(attempt.dives, attempt, share * (FAVOUR if _constructions(attempt) else 1))
 
 
 def _anchorable(attempt: Attempt) -> bool:
-    """Scrambled quivers wait until the other stages have tidied them."""
+    """Unless they are two constructions, quivers wait until the other stages have tried to tidy them."""
     return (
         attempt.size >= WIDE
-        and (attempt.round > 2 or _both_tidy(attempt))
+        and (attempt.round > 3 or (_both_tidy(attempt) and attempt.round > 1) or _constructions(attempt))
         and attempt.reversible
         and not attempt.large
         and attempt.labelled != Labelled.ALL
@@ -179,9 +194,9 @@ STAGES = (
     Stage("slow proofs", _at(3), _always, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
+    Stage("anchors", _from(1), _anchorable, _anchors, lambda size: 6 * size**2),
     Stage("beam", _from(1), _compiled(TINY + 1), _beam, lambda size: 8 * size),
     Stage("annealing", _from(1), _compiled(TINY + 1), _annealing, lambda size: 300 * size),
-    Stage("anchors", _from(1), _anchorable, _anchors, lambda size: 12 * size**2),
     Stage("guide", _from(2), _compiled(WIDE), _guided, lambda size: 80, "guide"),
     Stage("lowest first", _from(1), _compiled(), lambda a, share: a.best_first(LOWEST_FIRST, share), _lowest),
     Stage("from the roots", _from(1), _compiled(), _from_the_roots, lambda size: _lowest(size) // 8),

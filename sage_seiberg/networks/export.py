@@ -20,6 +20,7 @@ import torch
 from sage_seiberg.formats.atomic import replacing
 from sage_seiberg.networks import checkpoints, runtime
 from sage_seiberg.networks.guide.model import GuideNetwork
+from sage_seiberg.networks.judge.model import JudgeNetwork
 from sage_seiberg.networks.paper.models import pair_network
 
 # From a checkpoint's kind and sizes to its module. A module's ``shapes`` lists the shape of each argument of its
@@ -28,6 +29,7 @@ MODULES: dict[str, Callable[..., Any]] = {
     "dgnn": partial(pair_network, "dgnn"),
     "agnn": partial(pair_network, "agnn"),
     "guide": GuideNetwork,
+    "judge": JudgeNetwork,
 }
 _EXAMPLE = {"batch": 17, "nodes": 19}  # lengths that no fixed axis has
 

@@ -4,7 +4,7 @@ A *grading* gives each node a degree, so that the arrows in and out of each free
 do. A move changes only its own node's degree, and no anchor's imbalance. So the equations that tie the anchors'
 degrees and imbalances are the same in every seed, and so is one that gives a free variable's degree by theirs.
 
-They are taken modulo small primes, where they see more than over the rationals: how the variables wind round the
+They are taken modulo small numbers, where they see more than over the rationals: how the variables wind round the
 loops that the anchors have closed, which no count of crossings shows.
 """
 
@@ -14,66 +14,83 @@ import numpy as np
 
 from sage_seiberg.core.jit import compiled, inner
 
-PRIMES = (2, 3, 5)
+MODULI = (2, 3, 4, 5)  # powers of primes
 
 
 @inner
-def _reduce(system: np.ndarray, prime: int) -> None:
-    """Bring a matrix of residues to reduced row echelon form, in place."""
-    height, width = system.shape
-    modulus, rank = np.uint8(prime), 0
-    for column in range(width):
-        found = rank
-        while found < height and not system[found, column]:
-            found += 1
-        if found == height:
+def _add(row: np.ndarray, other: np.ndarray, modulus: np.uint8) -> None:
+    """Residues this small are far quicker to add again and again than to multiply and divide."""
+    for j in range(len(row)):
+        total = np.uint8(row[j] + other[j])
+        row[j] = min(total, np.uint8(total - modulus))
+
+
+@inner
+def _reduce(system: np.ndarray, height: int, modulus: int, divisors: np.ndarray) -> int:
+    """Bring the first rows to Howell form in place, and return their new number. The other rows are room.
+
+    That is the reduced echelon form for a modulus that is not prime. ``divisors`` has each residue's gcd with it.
+    """
+    rank, small = 0, np.uint8(modulus)
+    for column in range(system.shape[1]):
+        found, least = rank, modulus
+        for i in range(rank, height):
+            if divisors[system[i, column]] < least:
+                found, least = i, divisors[system[i, column]]
+        if least == modulus:
             continue
-        scale = 1
-        while scale * system[found, column] % prime != 1:
-            scale += 1
-        pivot = system[rank]
-        for j in range(width):
-            system[found, j], pivot[j] = pivot[j], system[found, j]
-        for j in range(width if scale > 1 else 0):
-            pivot[j] = pivot[j] * scale % prime
+        pivot, spare = system[rank], system[height]
+        for j in range(len(pivot)):
+            spare[j], system[found, j] = system[found, j], pivot[j]
+            pivot[j] = 0
+        while pivot[column] != least:
+            _add(pivot, spare, small)
         for i in range(height):
-            row = system[i]
-            while row[column] and i != rank:  # adding is so much quicker than dividing
-                for j in range(width):
-                    total = np.uint8(row[j] + pivot[j])
-                    row[j] = min(total, np.uint8(total - modulus))
-        rank += 1
+            while system[i, column] >= least and i != rank:
+                _add(system[i], pivot, small)
+        spare[:] = 0
+        for _ in range(
+            modulus // least if least > 1 else 0
+        ):  # the multiple that has lost its pivot still counts
+            _add(spare, pivot, small)
+        rank, height = rank + 1, height + (least > 1)
+    return rank
 
 
 @compiled
 def _hashes(
-    signed: np.ndarray, places: np.ndarray, gauge: np.ndarray, size: int, marks: np.ndarray, prime: int
+    signed: np.ndarray,
+    places: np.ndarray,
+    gauge: np.ndarray,
+    size: int,
+    marks: np.ndarray,
+    divisors: np.ndarray,
 ) -> np.ndarray:
     """Return a hash for each of the ``size`` free degrees that is fixed, and then one of the anchors' equations.
 
     The unknowns are the free degrees, and the imbalances and degrees of the anchors' colours, which ``marks`` name.
     """
-    count = len(marks) // 2
-    system = np.zeros((size + count, -(-(size + 2 * count) // 32) * 32), np.uint8)  # whole vector registers
+    count, modulus = len(marks) // 2, len(divisors)
+    width = -(-(size + 2 * count) // 32) * 32  # whole vector registers
+    system = np.zeros((size + count + width + 1, width), np.uint8)
     for i in range(len(signed)):
         if places[i] >= size:
             system[places[i], places[i]] = 1
         for j in range(len(signed) if places[i] >= 0 and gauge[i] else 0):
             if signed[i, j] and places[j] >= 0:
                 column = places[j] + count * (places[j] >= size)
-                system[places[i], column] = (system[places[i], column] + signed[i, j]) % prime
-    _reduce(system, prime)
+                system[places[i], column] = (system[places[i], column] + signed[i, j]) % modulus
     hashes = np.zeros(size + 1, np.uint64)
-    for row in system:
-        value, involved, unknown = np.uint64(1), 0, size
+    for row in system[: _reduce(system, size + count, modulus, divisors)]:
+        value, involved = np.uint64(1), 0
         for j in range(size):
-            involved += row[j] != 0
+            involved += row[j]
         for j in range(2 * count):
             value += row[size + j] * marks[j]
-        if involved == 1:
-            unknown = row.argmax() if prime == 2 else (row != 0).argmax()
         if involved <= 1:
-            hashes[unknown] += value * (value >> np.uint64(29) | np.uint64(1))
+            hashes[row[:size].argmax() if involved else size] += value * (
+                value >> np.uint64(29) | np.uint64(1)
+            )
     return hashes
 
 
@@ -89,6 +106,9 @@ def gradings(
     places = np.full(len(signed), -1)
     places[nodes], places[anchors] = np.arange(len(nodes)), len(nodes) + where
     marks, hashes = np.concatenate([kinds, kinds * (kinds >> np.uint64(31))]), np.uint64(0)
-    for prime in PRIMES:
-        hashes = hashes * np.uint64(0xD6E8FEB86659FD93) + _hashes(signed, places, gauge, len(nodes), marks, prime)
+    for modulus in MODULI:
+        divisors = np.gcd(np.arange(modulus), modulus)
+        hashes = hashes * np.uint64(0xD6E8FEB86659FD93) + _hashes(
+            signed, places, gauge, len(nodes), marks, divisors
+        )
     return hashes

@@ -43,6 +43,7 @@ _FAILURE = 1.0  # the arrows that one failure counts as, in choosing a node to p
 _TIDINESS = (Energy(1.0, 0.0, 0.0), Energy(1.0, 0.1, 0.0), Energy(1.5, -0.04, 0.0))
 _TEMPERATURES = (0.5, 0.15)
 _FEW_NODES, _FIRST_STATES = 10, 60
+_LONGEST = 32  # moves for each node, in a green walk of the first round
 _LAST_DOUBLING = 8
 
 
@@ -100,7 +101,7 @@ def green_words(quiver: Theory, effort: int, budget: Budget, rng: np.random.Gene
     if quiver.matrix.max() > LARGEST:
         return
     size, level = quiver.size, levels(quiver.matrix)
-    steps, limit = size * (size + 8 << min(effort, 2)), bundle_limit(quiver, effort)
+    steps, limit = size * (min(size + 8, _LONGEST << effort) << min(effort, 2)), bundle_limit(quiver, effort)
 
     def attempt(rule: Rule, turns: np.ndarray | None = None) -> list[int] | None:
         row = np.ones(size, np.int64)
@@ -158,10 +159,10 @@ class _Reduction:
         self.before += moves
         self.after += moves
 
-    def peel(self, effort: int) -> None:
-        """Take nodes from the core, until too many tries in a row have failed."""
+    def peel(self, effort: int) -> bool:
+        """Take nodes from the core, until too many tries in a row have failed. Return whether any went."""
         if self.core.matrix.max() > LARGEST:
-            return
+            return False
         a, weights, limit = self.core.matrix.copy(), self.core.weights, bundle_limit(self.core, effort + 1)
         against = np.array(
             [a.sum(1), a.sum(0)], float
@@ -187,6 +188,7 @@ class _Reduction:
             against[:, node], left = np.inf, left - 1
         kept = np.flatnonzero(against[0] < np.inf)
         self.core, self.nodes = self.core.permuted(kept), self.nodes[kept]
+        return len(kept) < len(a)
 
     def reflected(self, effort: int) -> list[int] | None:
         start, quiver, row = reflected(self.core, self.budget, self.rng)
@@ -211,6 +213,12 @@ def _round(intact: _Reduction, peeled: _Reduction, effort: int) -> list[int] | N
     peeled.peel(effort)
     if peeled.core.size > 1:
         if word := intact.reflected(effort):
+            return word
+        # Try harder before tidying, which can bury the nodes that peel.
+        if peeled.peel(effort + 1):
+            peeled.peel(effort + 2)
+    if peeled.core.size > 1:
+        if peeled.core.size < peeled.size and (word := peeled.reflected(effort)):
             return word
         peeled.tidy(effort)
         peeled.loosen(effort)

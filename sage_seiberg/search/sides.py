@@ -5,25 +5,27 @@ Colours are hashes of what is known of each anchor. They only steer the search, 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sage_seiberg.core.jit import compiled, portable
-from sage_seiberg.search.gradings import gradings
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory, ranks_in
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.gradings import gradings
 from sage_seiberg.search.reddening import reddening
 from sage_seiberg.search.trails import Trail
 from sage_seiberg.search.tropical import Tape, TwistTape
 
 _EXACT = 2.0**40  # a larger number of crossings may have been rounded
+_TRIES, _SMALLER = 4, 0.8
 _ONE = np.uint64(1)
 
 
 @portable
-def _scrambled(x: Any) -> Any:
+def scrambled(x: Any) -> Any:
     x = x * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
     return x ^ (x >> np.uint64(29))
@@ -33,7 +35,7 @@ def mixed(values: np.ndarray) -> np.ndarray:
     """Return a hash of each integer, which is 0 for 0."""
     if values.dtype.kind == "f":
         values = np.fmax(np.fmin(values, _EXACT), -_EXACT)
-    return _scrambled(values.astype(np.int64).view(np.uint64))
+    return scrambled(values.astype(np.int64).view(np.uint64))
 
 
 @compiled
@@ -64,12 +66,21 @@ def _refine(signed: np.ndarray, free: np.ndarray, colours: np.ndarray) -> None:
             for j in range(size):
                 mark += before[j] * np.uint64(touches[part, j])
             for j in range(size):
-                colours[j] += _scrambled(mark) * np.uint64(touches[part, j])
+                colours[j] += scrambled(mark) * np.uint64(touches[part, j])
         for i in range(size):
             for j in range(0 if free[i] else size):
                 if signed[i, j] and (closed[i] or closed[j]):
-                    colours[i] += _scrambled(np.uint64(signed[i, j])) * before[j]
-            colours[i] = _scrambled(colours[i]) + _ONE
+                    colours[i] += scrambled(np.uint64(signed[i, j])) * before[j]
+            colours[i] = scrambled(colours[i]) + _ONE
+
+
+# From the facts of some guesses, to the merit of each.
+Verdicts = Callable[[np.ndarray, np.random.Generator], np.ndarray]
+
+
+class Guess(NamedTuple):
+    look: np.ndarray
+    facts: np.ndarray
 
 
 class Means(NamedTuple):
@@ -78,6 +89,7 @@ class Means(NamedTuple):
     budget: Budget
     rng: np.random.Generator
     rounds: int
+    judge: Verdicts | None = None
 
     def noise(self, scale: float) -> np.ndarray:
         return self.rng.random(509) * scale
@@ -101,8 +113,10 @@ class Side:
         self.trail, self.free, self.colours, self.points = trail, free, colours, points
         self.before, self.word = before, word or []
         self.nodes = np.flatnonzero(free)
+        self.guesses: list[Guess] = []  # that a judge has chosen here, in this dive
         self._twist: TwistTape | None = None
         self._rounds = 0  # that the search for a reddening sequence has had
+        self.failures: list[int] = list(before.failures) if before else []  # the sizes at which it found none
 
     @classmethod
     def start(cls, trail: Trail, labelled: int) -> Side:
@@ -155,42 +169,39 @@ class Side:
         """A value that two sides share if their anchors are the same."""
         return np.sort(self.colours).tobytes(), self.points.shape[1], int(self.gradings[-1])
 
-    def _history(self) -> list[tuple[Side, list[int]]]:
-        """Return the earlier sides that have a twist, the latest first, each with the word from it."""
-        side, word, found = self, list[int](), []
+    def _inherited(self) -> TwistTape | None:
+        """Return the twist that the latest earlier side with one gives."""
+        side, word = self, list[int]()
         while side.before:
-            side, word = side.before, side.word + word if side.word else word
+            side, word = side.before, side.word + word
             if side._twist:
-                found.append((side, word))
-        return found
+                return side._twist_after(word, self.nodes)
+        return None
 
     def _twist_after(self, word: list[int], nodes: np.ndarray) -> TwistTape | None:
         assert self._twist
         return self._twist.moved(self.nodes.searchsorted(word).tolist(), self.nodes.searchsorted(nodes))
 
+    def _worth_a_search(self) -> bool:
+        """A few anchors often give a quiver its first reddening sequence. After that it must be much smaller."""
+        return (
+            not self.before or len(self.failures) < _TRIES or len(self.nodes) < _SMALLER * self.failures[-1]
+        )
+
     def twist(self, means: Means) -> TwistTape | None:
         """Return the Donaldson-Thomas map of the free nodes: from an earlier one, or else by a search."""
         if self._twist is None and self._rounds < means.rounds:
             self._rounds = means.rounds
-            for side, word in self._history()[:1]:
-                self._twist = side._twist_after(word, self.nodes)
-            if self._twist is None and (found := reddening(self.quiver, means.budget, means.rounds)):
-                self._twist = TwistTape.of(self.quiver, Tape(self.quiver, np.array(found.word)))
+            self._twist = self._inherited()
+            if self._twist is None and self._worth_a_search():
+                if found := reddening(self.quiver, means.budget, means.rounds):
+                    self._twist = TwistTape.of(self.quiver, Tape(self.quiver, np.array(found.word)))
+                self.failures += [len(self.nodes)] * (self._twist is None)
         return self._twist
 
     def inherit(self, other: Side, word: list[int]) -> None:
         """Take the twist of a side from which ``word`` leads here."""
         self._twist = other._twist_after(word, self.nodes)
-
-    def earlier_twist(self, nodes: int) -> tuple[np.ndarray, TwistTape | None]:
-        """Return the nodes and the twist, in this seed, of the earlier side that had so many free nodes."""
-        for side, word in self._history():
-            if len(side.nodes) == nodes:
-                return side.nodes, side._twist_after(word, side.nodes)
-        return self.nodes, None
-
-    def twisted_sizes(self) -> set[int]:
-        return {len(side.nodes) for side, _ in self._history()}
 
     def after(self, word: np.ndarray) -> Side | None:
         """Return this side after a word on the free nodes, unless the rule forbids it."""

@@ -6,20 +6,16 @@ they stall soon find a common one, where a beam would spend its width on the nei
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sage_seiberg.core.store import MOVE, PARENT, SIDE, Store
 from sage_seiberg.core.walks import random_walk
+from sage_seiberg.search.advice import LOWER, Advice, strides
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.goals import End, first
 from sage_seiberg.search.trails import Trail, joined
 
-# For each of some states: its height, and each move's log-odds of leading down.
-Advice = Callable[[Store, np.ndarray], tuple[np.ndarray, np.ndarray]]
-_NOISE = 0.7  # on the log-odds; at 1, a move is made with the probability that the advice gives it
 _KICK = 0.7  # random moves for each node
 _SHARES = 4  # a swarm outlives the other stages, so it starts again at a quarter of their memory limit
 _RESTART_BYTES = 4000  # kept in trails and low points, beside the four matrices there
@@ -48,29 +44,27 @@ class Swarm:
         return self.origins[origin].then(word, self.store.theory(state))
 
     def _stride(self, budget: Budget) -> None:
-        """Ask once about each walker, and make all its likely moves that commute, or else its likeliest."""
+        """Ask once about each walker, and make its stride."""
         store, walkers = self.store, self.walkers
         states, rows = walkers["state"], np.arange(len(walkers))
-        heights, odds = self.advice(store, states.copy())
-        lower = heights < walkers["record"] - 0.01
+        frozen = store.weights[store.rows[states, SIDE]] == 0
+        heights, table = strides(self.advice, store.logs(states), frozen, self.campaign.rng)
+        lower = heights < walkers["record"] - LOWER
         walkers["stale"] = np.where(lower, 0, walkers["stale"] + 1)
         walkers["lowest"][lower], walkers["record"][lower] = states[lower], heights[lower]
-        odds = odds + _NOISE * self.campaign.rng.logistic(size=odds.shape)
-        odds[store.weights[store.rows[states, SIDE]] == 0] = -np.inf
-        arrows = store.matrices(states) > 0
-        near = arrows | arrows.transpose(0, 2, 1) | np.eye(store.size, dtype=bool)
         budget.charge(expanded=len(walkers))
         held = self.restarts * (_RESTART_BYTES + 32 * store.size**2)
-        while len(rows) and not (store.meeting or budget.spent):
-            rows = rows[: budget.left]
-            moves, known = odds[rows].argmax(1), store.distinct
+        for column in table.T:
+            rows = rows[column[rows] >= 0][: budget.left]
+            if not len(rows) or store.meeting or budget.spent:
+                break
+            moves, known = column[rows], store.distinct
             children = store.build(states[rows], moves, large=False, deadline=budget.deadline)
             budget.charge(store.distinct - known, nbytes=_SHARES * (held + store.nbytes))
-            # A quiver that was stored by another way may have other labels, which the odds do not fit.
+            # A quiver that was stored by another way may have other labels, which the stride does not fit.
             alike = (store.rows[children, PARENT] == states[rows]) & (store.rows[children, MOVE] == moves)
             states[rows[children >= 0]] = children[children >= 0]
-            odds[rows] = np.where(near[rows, moves], -np.inf, odds[rows])
-            rows = rows[(children >= 0) & alike & (odds[rows].max(1) > 0)]
+            rows = rows[(children >= 0) & alike]
 
     def _restart(self, walker: int) -> End:
         """Hand a stalled walker's lowest quiver to the routes, and send it a short random walk from there."""
@@ -88,12 +82,12 @@ class Swarm:
         campaign.budget.charge(len(kick))
         return end
 
-    def run(self, walkers: int, strides: int) -> End:
-        """Go on for ``strides``, with that many ``walkers`` on each side. Return the whole word if they meet."""
+    def run(self, walkers: int, length: int) -> End:
+        """Go on for ``length`` strides, with that many ``walkers`` on each side. Return the whole word if they meet."""
         budget = self.campaign.budget.portion()
         more = [(side, side, np.inf, 0) for side in range(2)] * (walkers - len(self.walkers) // 2)
         self.walkers = np.append(self.walkers, np.array(more, _WALKER))
-        for _ in range(strides):
+        for _ in range(length):
             self._stride(budget)
             for walker in np.flatnonzero(self.walkers["stale"] > self.patience).tolist():
                 if not (self.store.meeting or budget.spent) and (end := self._restart(walker)):

@@ -10,12 +10,13 @@ Every quiver here has only gauge nodes and no ranks. Rows are columns of floats,
 
 from __future__ import annotations
 
+from copy import copy
+
 import numpy as np
 
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, ceiling, dualize, neighbours, slope
 from sage_seiberg.core.theory import MAX_NODES, Theory
-from sage_seiberg.search.shorten import cancel_repeats
 
 _NODE, _END, _MARK, _OUTSIDE = range(4)  # columns of a tape's steps
 _OTHER, _OUT, _IN = range(3)  # columns of a tape's arrows: the neighbour j, b_kj and b_jk
@@ -34,41 +35,6 @@ def _arrows_at(a: np.ndarray, weights: np.ndarray, k: int, near: np.ndarray, arr
         flow = a[k, j] - a[j, k]
         arrows[p, _OTHER], arrows[p, _OUT], arrows[p, _IN] = j, flow / weights[k], -flow / weights[j]
     return count
-
-
-@compiled
-def _record(
-    a: np.ndarray,
-    weights: np.ndarray,
-    by_mark: bool,
-    marks: np.ndarray,
-    steps: np.ndarray,
-    arrows: np.ndarray,
-) -> bool:
-    """Make the moves of ``steps``, named by node or by mark, and write down the arrows at each.
-
-    ``marks`` holds two positive rows. By sign coherence they mutate as sums of c-vectors, so the first names the
-    c-vector of each move and the second says whether it touches some set of nodes.
-    """
-    near, end = np.empty(len(a), np.int64), 0
-    for step in range(len(steps)):
-        k = int(steps[step, _NODE])
-        for j in range(len(a) if by_mark else 0):
-            k = j if marks[j, 0] == steps[step, _MARK] else k
-        if k < 0 or end + len(a) > len(arrows) or abs(marks[k, 0]) > _EXACT:
-            return False
-        for _ in range(_arrows_at(a, weights, k, near, arrows[end:])):
-            j, out = int(arrows[end, _OTHER]), arrows[end, _OUT]
-            end += 1
-            if out * marks[k, 0] > 0:
-                marks[j, 0] += abs(out) * marks[k, 0]
-                marks[j, 1] += abs(out) * marks[k, 1]
-        steps[step, _NODE], steps[step, _END] = k, end
-        steps[step, _MARK], steps[step, _OUTSIDE] = marks[k, 0], marks[k, 1]
-        marks[k, 0], marks[k, 1] = -marks[k, 0], -marks[k, 1]
-        if dualize(a, weights, k, False, False, ceiling(len(a)), near) != DONE:
-            return False
-    return True
 
 
 @compiled
@@ -106,6 +72,82 @@ def _move(
 
 
 @compiled
+def _mark(step: np.ndarray, arrows: np.ndarray, marks: np.ndarray) -> bool:
+    """Note the marks of a move, and mutate them. Return whether they are still exact.
+
+    ``marks`` holds two positive rows. By sign coherence they mutate as sums of c-vectors, so the first names the
+    c-vector of each move and the second says whether it touches some set of nodes.
+    """
+    k = int(step[_NODE])
+    step[_MARK], step[_OUTSIDE] = marks[k, 0], marks[k, 1]
+    _move(k, arrows, marks[k, 0], 1.0, marks, marks[:0], marks)
+    return abs(marks[k, 0]) <= _EXACT
+
+
+@compiled
+def _record(
+    a: np.ndarray,
+    weights: np.ndarray,
+    by_mark: bool,
+    marks: np.ndarray,
+    steps: np.ndarray,
+    arrows: np.ndarray,
+) -> bool:
+    """Make the moves of ``steps``, named by node or by mark, and write down the arrows at each."""
+    near, end = np.empty(len(a), np.int64), 0
+    for step in steps:
+        for j in range(len(a) if by_mark else 0):
+            if marks[j, 0] == step[_MARK]:
+                step[_NODE] = j
+                break
+        k, start = int(step[_NODE]), end
+        if k < 0 or end + len(a) > len(arrows):
+            return False
+        end += _arrows_at(a, weights, k, near, arrows[end:])
+        step[_END] = end
+        if not _mark(step, arrows[start:end], marks):
+            return False
+        if dualize(a, weights, k, False, False, ceiling(len(a)), near) != DONE:
+            return False
+    return True
+
+
+@compiled
+def _tighten(steps: np.ndarray, arrows: np.ndarray, marks: np.ndarray) -> int:
+    """Drop each two moves at one node with no move at a neighbour between them, and mark the rest afresh.
+
+    Return how many are left, or -1 if the marks grow too large.
+    """
+    latest, earlier = np.full(len(marks), -1), np.full(len(steps), -1)
+    kept, start = np.ones(len(steps), np.bool_), 0
+    for place in range(len(steps)):
+        k, end = int(steps[place, _NODE]), int(steps[place, _END])
+        undoes = latest[k] >= 0
+        for e in range(start, end):
+            undoes &= latest[int(arrows[e, _OTHER])] < latest[k]
+        if undoes:
+            kept[place] = kept[latest[k]] = False
+            latest[k] = earlier[latest[k]]
+        else:
+            earlier[place], latest[k] = latest[k], place
+        start = end
+    count = start = filled = 0
+    for place in range(len(steps)):
+        end, first = int(steps[place, _END]), filled
+        if kept[place]:
+            for e in range(start, end):
+                for column in range(3):
+                    arrows[filled, column] = arrows[e, column]
+                filled += 1
+            steps[count, _NODE], steps[count, _END] = steps[place, _NODE], filled
+            if not _mark(steps[count], arrows[first:filled], marks):
+                return -1
+            count += 1
+        start = end
+    return count
+
+
+@compiled
 def _play(
     steps: np.ndarray, arrows: np.ndarray, turn: float, linear: bool, rows: np.ndarray, fs: np.ndarray
 ) -> None:
@@ -119,26 +161,46 @@ def _play(
 class Tape:
     """A word with the arrows at each of its moves, so that rows can follow it without the quiver.
 
-    ``whole`` is false if the quivers on the way were too large. ``outside`` masks some nodes, and each step notes
-    whether its c-vector touches them. With ``by_mark``, the first marks of the nodes, the word is one of marks.
+    ``whole`` is false if the quivers on the way were too large. With ``by_mark``, the first marks of the nodes, the
+    word is one of marks.
     """
 
-    def __init__(
-        self,
-        quiver: Theory,
-        word: np.ndarray,
-        outside: np.ndarray | bool = False,
-        by_mark: np.ndarray | None = None,
-    ) -> None:
+    def __init__(self, quiver: Theory, word: np.ndarray, by_mark: np.ndarray | None = None) -> None:
         self.first = _MARKS[: quiver.size] if by_mark is None else by_mark
-        self.marks = np.empty((quiver.size, 2))
-        self.marks[:, 0], self.marks[:, 1] = self.first, outside
+        self.marks = np.zeros((quiver.size, 2))
+        self.marks[:, 0] = self.first
         self.steps = np.full((len(word), 4), -1.0)
         self.steps[:, _NODE if by_mark is None else _MARK] = word
         self.arrows = np.empty((quiver.size + len(word) * min(quiver.size, _MOST_NEIGHBOURS), 3))
+        self.end = quiver.matrix.copy()
         self.whole = not quiver.large and _record(
-            quiver.matrix.copy(), quiver.weights, by_mark is not None, self.marks, self.steps, self.arrows
+            self.end, quiver.weights, by_mark is not None, self.marks, self.steps, self.arrows
         )
+
+    def _pieces(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the node of each move, its number of neighbours, and all their arrows."""
+        counts = np.diff(self.steps[:, _END], prepend=0)
+        return self.word, counts, self.arrows[: int(counts.sum())]
+
+    def around(self, loop: Tape, order: np.ndarray, outside: np.ndarray) -> Tape:
+        """Return the tape that undoes this one, plays ``loop``, and plays this one on the nodes ``order``.
+
+        Each of its steps notes whether its c-vector touches the nodes that ``outside`` masks.
+        """
+        nodes, counts, arrows = self._pieces()
+        renamed = arrows.copy()
+        renamed[:, _OTHER] = order[arrows[:, _OTHER].astype(np.int64)]
+        back = nodes[::-1], counts[::-1], arrows[::-1] * (1, -1, -1)
+        nodes, counts, arrows = map(
+            np.concatenate, zip(back, loop._pieces(), (order[nodes], counts, renamed), strict=True)
+        )
+        tape = copy(self)
+        tape.marks, tape.arrows = np.column_stack([self.first, outside]), arrows
+        steps = np.empty((len(nodes), 4))
+        steps[:, _NODE], steps[:, _END] = nodes, counts.cumsum()
+        left = _tighten(steps, arrows, tape.marks)
+        tape.steps, tape.whole = steps[:left], left >= 0
+        return tape
 
     @property
     def word(self) -> np.ndarray:
@@ -170,10 +232,11 @@ class TwistTape:
 
         It is the old one conjugated (Keller), without the moves whose c-vectors leave the subquiver (Muller).
         """
-        quiver, outside = self.quiver.dualize(word), np.ones(self.quiver.size, bool)
+        way, outside = Tape(self.quiver, np.array(word, np.int64)), np.ones(self.quiver.size, bool)
+        if not way.whole:
+            return None
         outside[nodes] = False
-        loop = np.concatenate([word[::-1], self.tape.word, self.order[word]])
-        tape = Tape(quiver, np.array(cancel_repeats(loop.tolist())), outside)
+        quiver, tape = self.quiver.sibling(way.end), way.around(self.tape, self.order, outside)
         if not tape.whole:
             return None
         if len(nodes) == quiver.size:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sage_seiberg.core.store import SIDE, Store
 from sage_seiberg.networks import runtime
 from sage_seiberg.networks.checkpoints import Location
 
@@ -22,10 +21,8 @@ def marked(logs: np.ndarray, frozen: np.ndarray) -> np.ndarray:
 class Guide:
     checkpoint: Location | None = None
 
-    def advice(self, store: Store, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the height of each state, and each move's log-odds of leading down."""
-        network, logs = runtime.load("guide", self.checkpoint), store.logs(states)
-        if network.config.get("frozen"):
-            logs = marked(logs, store.weights[store.rows[states, SIDE]] == 0)
-        heights, odds = network(logs)
+    def advice(self, logs: np.ndarray, frozen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the height of each of a stack of log(1 + matrix), and each move's log-odds of leading down."""
+        network = runtime.load("guide", self.checkpoint)
+        heights, odds = network(marked(logs, frozen) if network.config.get("frozen") else logs)
         return heights, odds

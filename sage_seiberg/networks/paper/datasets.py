@@ -241,7 +241,9 @@ class Quivers:
                     raise ValueError("the data set has a forbidden move")
             self._states[self._seed == index] = states
 
-    def _gathered(self, rows: np.ndarray, read: Callable[[Store, np.ndarray], np.ndarray], dtype: type) -> np.ndarray:
+    def _gathered(
+        self, rows: np.ndarray, read: Callable[[Store, np.ndarray], np.ndarray], dtype: type
+    ) -> np.ndarray:
         seeds = self._seed[rows]
         size = self._stores[seeds[0]].size
         found: np.ndarray = np.empty((2, len(rows), size, size), dtype)

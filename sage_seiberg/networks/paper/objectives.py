@@ -12,19 +12,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sage_seiberg.networks.paper.retreats import retreat
 from sage_seiberg.networks import checkpoints
 from sage_seiberg.networks.paper.alignment import align
 from sage_seiberg.networks.paper.datasets import PairSet, Quivers
 from sage_seiberg.networks.paper.features import action_mask, features
 from sage_seiberg.networks.paper.models import pair_network
+from sage_seiberg.networks.paper.retreats import retreat
 from sage_seiberg.networks.paper.scores import adviser_scores, distance_scores, move_sets, up_to_relabelling
 from sage_seiberg.networks.training import tensors
 
 RANK_FREE, SCALED = 0.15, 0.2  # the shares of a batch that lose their ranks, and that have them scaled
 # The share whose labels must be kept. The others may end at any relabelling, and this share of them is shuffled.
 LABELLED, SHUFFLED = 0.25, 0.7
-FURTHER, MOST_FURTHER = 0.2, 4  # the share whose source is moved uphill from its goal, and by how many moves at most
+FURTHER, MOST_FURTHER = (
+    0.2,
+    4,
+)  # the share whose source is moved uphill from its goal, and by how many moves at most
 # The share that comes a second time, with one wrong move made; and what that move should add to the estimate. The true
 # distance gains 1, but an estimate that aims at 1 violates monotonicity half of the time.
 TWINNED, RISE = 0.3, 0.92

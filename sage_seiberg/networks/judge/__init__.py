@@ -1,0 +1,1 @@
+"""The judge: a network that says which guess at an anchor to try first."""
