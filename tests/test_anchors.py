@@ -16,7 +16,8 @@ from sage_seiberg.search.anchors import advance, matching
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.reddening import reddening
-from sage_seiberg.search.tropical import Tape, TwistTape, walk_down
+from sage_seiberg.search.tapes import Tape, TwistTape
+from sage_seiberg.search.tropical import walk_down
 
 NATURAL = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "natural_pairs.py"))
 each_quiver = pytest.mark.parametrize("name", ["A6", "B5", "F4", "Gr(4,9)", "affine D5"])

@@ -90,7 +90,7 @@ def longest_word(cartan: np.ndarray, preferences: Iterable[Iterable[int]]) -> li
 def braid_moved(
     cartan: np.ndarray, word: Sequence[int], rng: np.random.Generator, rotate: bool, sweeps: int = 20
 ) -> list[int]:
-    """Return a positive word after many random braid moves and, with ``rotate``, moves of its first letter to the end."""
+    """Return a positive word after many random braid moves and, with ``rotate``, cyclic shifts."""
     word, orders = list(word), {0: 2, 1: 3, 2: 4, 3: 6}
     products = (cartan * cartan.T).tolist()
     for place in rng.integers(len(word) - 1, size=sweeps * len(word) ** 2).tolist():

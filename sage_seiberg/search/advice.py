@@ -11,7 +11,7 @@ from sage_seiberg.core.theory import ForbiddenMove
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.trails import Trail
 
-# From a stack of log(1 + matrix), and a mask of the frozen nodes: each height, and each move's log-odds of leading down.
+# From stacks of log(1 + matrix), and masks of the frozen nodes, to each height and each move's log-odds.
 Advice = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 LOWER = 0.01  # a smaller fall in height does not count
 _NOISE = 0.7  # on the log-odds; at 1, a move is made with the probability that the advice gives it

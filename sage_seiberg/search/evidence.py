@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from sage_seiberg.core.jit import compiled
+from sage_seiberg.search.colours import scrambled
 from sage_seiberg.search.looks import POWERS, Looks
-from sage_seiberg.search.sides import Side, scrambled
+from sage_seiberg.search.sides import Side
 
 _TRAITS = POWERS + 16  # of one node
 FACTS = 2 * _TRAITS + 23  # of one guess. The last two count the earlier guesses here: of its look, and in all
@@ -47,7 +48,7 @@ def _hash_views(
 
 
 def _views(side: Side, looks: Looks, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each node's view of its seed, sorted: hashes of all the variables and of its neighbours, and its crossings."""
+    """Return what each node sees, sorted: hashes of all the variables and of its neighbours; and its crossings."""
     mutual, hashes = np.fmin(abs(looks.mutual), _CAP), np.empty((2, len(nodes), len(side.nodes)), np.uint64)
     _hash_views(mutual, looks.hashes, side.quiver.matrix - side.quiver.matrix.T, nodes, hashes)
     return np.sort(hashes), np.sort(_log(np.array([mutual[nodes], mutual.T[nodes]])))

@@ -8,11 +8,13 @@ from itertools import islice
 import numpy as np
 
 from sage_seiberg.search.anneal import anneal
+from sage_seiberg.search.colours import mixed
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.evidence import evidence
 from sage_seiberg.search.looks import POWERS, Looks, both_ways, looks
-from sage_seiberg.search.sides import Guess, Means, Side, mixed
-from sage_seiberg.search.tropical import TwistTape, walk_down
+from sage_seiberg.search.sides import Guess, Means, Side
+from sage_seiberg.search.tapes import TwistTape
+from sage_seiberg.search.tropical import walk_down
 
 _ORBIT = 3  # images of a guess, each way, that become points
 _GUESSES, _SHAKES = 4, 3  # in each pair of seeds; pairs of seeds

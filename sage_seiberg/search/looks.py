@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sage_seiberg.core.theory import ranks_in
-from sage_seiberg.search.sides import Side, mixed
-from sage_seiberg.search.tropical import TwistTape
+from sage_seiberg.search.colours import mixed
+from sage_seiberg.search.sides import Side
+from sage_seiberg.search.tapes import TwistTape
 
 _FIRST_POWERS, POWERS = 40, 3  # of the map: with no rows to go by, and with some
 
@@ -21,8 +22,8 @@ class Looks(NamedTuple):
     """Each has a row for each free node. Without a twist, the crossings are zeros.
 
     ``sizes`` is small for simple variables, and ``selves`` counts a variable's crossings with its own first images.
-    ``mutual`` is the F-matrix, of crossings with every variable's first image, and ``crossings`` has those with the rows.
-    ``near`` hashes what surrounds the node in this seed, to depths 1, 2 and 3.
+    ``mutual`` is the F-matrix, of crossings with every variable's first image. ``crossings`` has those with the
+    rows. ``near`` hashes what surrounds the node in this seed, to depths 1, 2 and 3.
     """
 
     hashes: np.ndarray

@@ -1,77 +1,25 @@
-"""A seed in which some nodes are anchors: cluster variables that the other side of the search holds too.
-
-Colours are hashes of what is known of each anchor. They only steer the search, which ends in a replay.
-"""
+"""A seed in which some nodes are anchors: cluster variables that the other side of the search holds too."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sage_seiberg.core.jit import compiled, portable
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory, ranks_in
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.colours import mixed, refine
 from sage_seiberg.search.gradings import gradings
 from sage_seiberg.search.reddening import reddening
+from sage_seiberg.search.tapes import Tape, TwistTape
 from sage_seiberg.search.trails import Trail
-from sage_seiberg.search.tropical import Tape, TwistTape
 
-_EXACT = 2.0**40  # a larger number of crossings may have been rounded
-_TRIES, _SMALLER = 4, 0.8
-_ONE = np.uint64(1)
-
-
-@portable
-def scrambled(x: Any) -> Any:
-    x = x * np.uint64(0x9E3779B97F4A7C15)
-    x = (x ^ (x >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
-    return x ^ (x >> np.uint64(29))
-
-
-def mixed(values: np.ndarray) -> np.ndarray:
-    """Return a hash of each integer, which is 0 for 0."""
-    if values.dtype.kind == "f":
-        values = np.fmax(np.fmin(values, _EXACT), -_EXACT)
-    return scrambled(values.astype(np.int64).view(np.uint64))
-
-
-@compiled
-def _refine(signed: np.ndarray, free: np.ndarray, colours: np.ndarray) -> None:
-    """Refine the anchors' colours, in place, by what no move changes.
-
-    That is which components of the free nodes an anchor touches and, if it touches none, its arrows.
-    """
-    size = len(free)
-    parts, queue, count = np.full(size, -1), np.empty(size, np.int64), 0
-    touches, sizes = np.zeros((size, size), np.bool_), np.zeros(size, np.uint64)
-    closed = ~free
-    for root in range(size):
-        if free[root] and parts[root] < 0:
-            queue[0], parts[root], head, tail = root, count, 0, 1
-            while head < tail:
-                for j in range(size):
-                    if signed[queue[head], j] and not free[j]:
-                        touches[count, j], closed[j] = True, False
-                    elif signed[queue[head], j] and parts[j] < 0:
-                        queue[tail], parts[j], tail = j, count, tail + 1
-                head += 1
-            sizes[count], count = tail, count + 1
-    for _ in range(2):
-        before = colours.copy()
-        for part in range(count):
-            mark = sizes[part]
-            for j in range(size):
-                mark += before[j] * np.uint64(touches[part, j])
-            for j in range(size):
-                colours[j] += scrambled(mark) * np.uint64(touches[part, j])
-        for i in range(size):
-            for j in range(0 if free[i] else size):
-                if signed[i, j] and (closed[i] or closed[j]):
-                    colours[i] += scrambled(np.uint64(signed[i, j])) * before[j]
-            colours[i] = scrambled(colours[i]) + _ONE
+_TRIES, _SMALLER = (
+    4,
+    0.8,
+)  # failed searches for a twist, after which the next waits until so few nodes are free
 
 
 # From the facts of some guesses, to the merit of each.
@@ -224,7 +172,7 @@ class Side:
         free[new] = False
         colours[new] += mixed(colour + mixed(row[row != 0])) + mixed(ranks_in(self.trail.theory.matrix)[new])
         if anchor is not None:
-            colours[anchor : anchor + 1] += _ONE
+            colours[anchor : anchor + 1] += np.uint64(1)
         points = (self.points if points is None else np.hstack([self.points, points]))[row == 0]
-        _refine(self.signed, free, colours)
+        refine(self.signed, free, colours)
         return Side(self.trail, free, colours, points[:, points.any(0)], self)

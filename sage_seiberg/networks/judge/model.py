@@ -31,6 +31,6 @@ class JudgeNetwork(nn.Module):
         self.layers.append(nn.Linear(width, 2))
 
     def forward(self, facts: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the logarithms of each guess's chance for a step that it may waste, and of the nodes that it would fix."""
+        """Return two logarithms for each guess: of its chance against the steps it risks, and of the nodes it fixes."""
         odds, gains = self.layers((facts - self.centre) * self.scale).float().unbind(1)
         return odds, gains

@@ -1,6 +1,6 @@
 """Training the judge on its own searches.
 
-The guesses on the way to a path *held*. Every other one wasted the steps that were made below it, and weighs so much more.
+The guesses on the way to a path *held*. Any other counts against its kind by the steps that were made below it.
 Most wrong guesses show at once and cost little, so the judge learns above all to shun those that show late.
 """
 
@@ -57,7 +57,7 @@ def _way(last: Side) -> Iterator[Side]:
 
 
 def played(pair: Pair, judge: Verdicts, seed: int) -> np.ndarray:
-    """Return a row for each guess of one search: its facts, the nodes that it fixed if it held, and the steps below it."""
+    """Return a row for each guess of one search: its facts, the nodes that it fixed for good, and the steps below."""
     budget, rows = Budget(_STATES * pair[0].size ** 2, timeout=None, seed=seed), dict[bytes, np.ndarray]()
     for step in islice(dives(Campaign(*pair, budget, False), judge=judge), _STEPS * pair[0].size):
         left = len(step[0].nodes) if step else 0

@@ -12,7 +12,7 @@ from sage_seiberg.networks.checkpoints import Location
 
 @dataclass(frozen=True)
 class Judge:
-    """``gain`` weighs the nodes that a guess would fix against its odds. ``noise`` keeps dives from repeating a mistake."""
+    """``gain`` weighs the nodes that a guess would fix against its odds. ``noise`` makes the dives differ."""
 
     checkpoint: Location | None = None
     gain: float = 1.3
