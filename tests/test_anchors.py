@@ -6,15 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import named
-from sage_seiberg.catalogue.products import framed
+from sage_seiberg.catalogue.products import framed, mutable_part
+from sage_seiberg.catalogue.words import cartan_matrix, word_quiver
 from sage_seiberg.core.replay import replay
 from sage_seiberg.core.theory import Labelled
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.methods.solve import solve
+from sage_seiberg.networks.guide.advice import Guide
 from sage_seiberg.search.anchors import advance, matching
+from sage_seiberg.search.anneal import anneal
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
+from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.reddening import reddening
 from sage_seiberg.search.tapes import Tape, TwistTape
 from sage_seiberg.search.tropical import walk_down
@@ -88,3 +93,29 @@ def test_anchors_respect_ranks():
 def test_anchors_never_claim_that_there_is_no_path():
     outcome = solve(named("T(4,6,9)"), named("T(5,5,9)"), "descent", max_states=30_000)
     assert outcome.status == "unknown"
+
+
+def test_a_twist_is_no_longer_for_a_way_there_and_back():
+    quiver, nodes = named("Gr(4,9)"), np.arange(12)
+    twist, word = twist_of(quiver), [0, 11, 5, 11, 6]
+    back = twist.moved(word, nodes).moved(word[::-1], nodes)
+    assert len(back.tape.word) == len(twist.tape.word)
+
+
+def test_a_large_plabic_graph_is_peeled_in_the_first_round():
+    quiver = mutable_part(NATURAL["random_plabic"](9, 20, np.random.default_rng(1)))
+    assert reddening(quiver, Budget(timeout=None), rounds=1)
+
+
+def test_the_guide_lets_the_anchors_join_more_sparse_quivers():
+    def joined(sparse, advice):
+        campaign = Campaign(grid, sparse, Budget(150_000, timeout=None), False)
+        return bool(advance(matching(campaign, advice), campaign, 150_000))
+
+    grid, rng = word_quiver(cartan_matrix(Type("D", 6)), [1, 2, 3, 4, 5, 6] * 10), np.random.default_rng(0)
+    walks = (
+        anneal(grid, Budget(timeout=None), False, Energy(1, 0, 0), (0.7, 0.3), 20_000, rng) for _ in range(5)
+    )
+    quivers = [*map(grid.dualize, walks)]
+    guided, plain = (sum(joined(quiver, advice) for quiver in quivers) for advice in (Guide().advice, None))
+    assert guided > plain

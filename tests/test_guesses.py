@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from sage_seiberg import Auto, Guided
+from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import named
 from sage_seiberg.catalogue.products import framed
 from sage_seiberg.catalogue.triangulations import surface
+from sage_seiberg.catalogue.words import cartan_matrix, longest_word, word_quiver
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.learning import train
 from sage_seiberg.methods.registry import pathfinder
@@ -14,7 +16,9 @@ from sage_seiberg.methods.solve import solve
 from sage_seiberg.networks.judge.games import LARGEST, SMALLEST, built_in_pair
 from sage_seiberg.networks.judge.objective import played
 from sage_seiberg.networks.judge.verdicts import Judge
+from sage_seiberg.search.anchors import dives
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.evidence import FACTS, evidence
 from sage_seiberg.search.looks import looks
 from sage_seiberg.search.sides import Means, Side
@@ -118,3 +122,15 @@ def test_a_judge_trained_on_your_own_pairs_steers_a_search(tmp_path):
 def test_the_judge_refuses_what_it_cannot_learn_from(data, message, tmp_path):
     with pytest.raises((TypeError, ValueError), match=message):
         train("judge", data, tmp_path, progress=False)
+
+
+def test_the_shipped_judge_saves_steps_on_a_type_that_it_never_saw():
+    def steps(pair, judge):
+        found = dives(Campaign(*pair, Budget(timeout=None), False), judge=judge)
+        return next(count for count, step in enumerate(found) if step and not len(step[0].nodes))
+
+    rng, cartan = np.random.default_rng(0), cartan_matrix(Type("B", 9))
+    words = [longest_word(cartan, (rng.permutation(9) + 1 for _ in range(99))) for _ in range(12)]
+    pairs = [[word_quiver(cartan, word) for word in words[k : k + 2]] for k in range(0, 12, 2)]
+    judged, plain = (sum(steps(pair, judge) for pair in pairs) for judge in (Judge(), None))
+    assert judged < plain

@@ -26,7 +26,8 @@ TINY, WIDE = 5, 14  # up to TINY nodes, best-first searches do; from WIDE on, co
 NEARBY = (1.0, 2.0, 100.0, 0.0)  # cheap level moves find the shortcuts that a pure descent passes by
 BEAM_ENERGIES = (Energy(1.0, 0.1, 0.0), Energy(0.5, 0.01, 1.0))
 WALKERS, STRIDES, PATIENCE = 4, 40, 30  # on each side at most; for each walker; without a new low
-GRID, CYCLIC, FAVOUR = 30, 1.5, 4  # a construction's nodes, and arrows for each; times the anchors' share
+GRID, FEWEST, MOST = 30, 1.5, 3.6  # a construction's least nodes, and its arrows for each
+FAVOUR = 4  # times the anchors' share, between two constructions
 JUDGED = 40  # nodes; below this, wrong guesses cost less than loading the judge
 SHORT_DESCENT = 20_000  # moves; a cascade can be exponentially long
 LAST_DOUBLING = 20
@@ -99,9 +100,9 @@ def _both_tidy(attempt: Attempt) -> bool:
 
 
 def _constructions(attempt: Attempt) -> bool:
-    """Return whether both quivers are large, tidy and full of cycles. No energy leads from one such to another."""
-    dense = (theory.arrows.sum() > CYCLIC * attempt.size for theory in attempt.theories)
-    return attempt.size >= GRID and _both_tidy(attempt) and all(dense)
+    """Return whether both quivers began large, tidy and like grids. No energy leads from one such to another."""
+    grids = (FEWEST < root.arrows.sum() / attempt.size < MOST for root in attempt.roots)
+    return attempt.size >= GRID and _both_tidy(attempt) and all(grids)
 
 
 def _guided(attempt: Attempt, share: int) -> End:

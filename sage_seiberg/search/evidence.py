@@ -91,6 +91,6 @@ def evidence(
     ]
     columns += [*abs(counts[:, i] - other_counts[:, j]).mean(2), _log(left.sizes[u] - left.sizes[u].min())]
     amounts = size, len(sides[0].anchors), sides[0].points.shape[1], equal.any(1).sum(), equal.sum(), shake
-    state = [*np.log1p(amounts), equal.any(1).mean(), left.mutual.any(), 0, 0]
+    state = np.array([*np.log1p(amounts), equal.any(1).mean(), left.mutual.any(), 0, 0])
     parts = [(first + second) / 2, abs(first - second), *columns, np.tile(state, (len(u), 1))]
     return np.column_stack(parts).astype(np.float32)

@@ -105,7 +105,10 @@ def gradings(
     kinds, where = np.unique(colours, return_inverse=True)
     places = np.full(len(signed), -1)
     places[nodes], places[anchors] = np.arange(len(nodes)), len(nodes) + where
-    marks, hashes = np.concatenate([kinds, kinds * (kinds >> np.uint64(31))]), np.uint64(0)
+    marks, hashes = (
+        np.concatenate([kinds, kinds * (kinds >> np.uint64(31))]),
+        np.zeros(len(nodes) + 1, np.uint64),
+    )
     for modulus in MODULI:
         divisors = np.gcd(np.arange(modulus), modulus)
         hashes = hashes * np.uint64(0xD6E8FEB86659FD93) + _hashes(

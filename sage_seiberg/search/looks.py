@@ -54,7 +54,7 @@ def looks(side: Side, twist: TwistTape | None) -> Looks:
     if not twist:
         sizes = np.log1p(abs(side.signed[side.nodes]).sum(1))
         return Looks(hashes + near[:, 0], sizes, np.zeros((size, POWERS)), fs, crossings, near)
-    images = []
+    images: list[np.ndarray] = []
     for _ in range(POWERS if side.rows.size else _FIRST_POWERS):
         rows, fs = twist.forward(rows, fs)
         hashes, images = mixed(hashes + mixed(fs.diagonal())), [*images, fs][:POWERS]

@@ -31,14 +31,14 @@ def _exchanged(
     sums.fill(0.0)
     for p in range(neighbours(a, k, near)):
         i = near[p]
-        side, count = int(a[i, k] == 0), (a[i, k] + a[k, i]) // max(weights[i], 1)
-        for j in range(len(a)):
-            sums[side, j] += count * d[i, j]
-    total = 0.0
-    for j in range(len(a)):
-        sums[0, j] = max(sums[0, j], sums[1, j]) - d[k, j]
-        total += sums[0, j]
-    return total
+        side, other, count = sums[int(a[i, k] == 0)], d[i], float((a[i, k] + a[k, i]) // max(weights[i], 1))
+        for j in range(len(side)):
+            side[j] += count * other[j]
+    new, outgoing, old, total = sums[0], sums[1], d[k], 0
+    for j in range(len(new)):
+        new[j] = max(new[j], outgoing[j]) - old[j]
+        total += int(min(new[j], 2 * _DENOMINATOR_LIMIT))  # a sum of floats could not be made in parallel
+    return float(total)
 
 
 @compiled
@@ -187,7 +187,8 @@ def shorten(
             best = _through_seeds(theory, best, window, 1, budget, rng)
             window *= 4
         if effort and len(best) <= _LONGEST_ERASED:
-            best = _erase_loops(theory, best, labelled, budget)
+            if theory.size <= 2 * _CHEAP:  # a larger quiver seldom comes back to itself
+                best = _erase_loops(theory, best, labelled, budget)
             for window in (theory.size // 2 + 4, theory.size + 4, 2 * theory.size):
                 best = _through_seeds(theory, best, window, effort, budget, rng)
         if len(best) <= 64 * theory.size:

@@ -58,9 +58,9 @@ def _braids(rng: np.random.Generator) -> Pair:
 
 
 def _surfaces(rng: np.random.Generator) -> Pair:
-    genus, punctures, k = rng.integers(8), rng.integers(2, 6), rng.integers(3, 5)
+    genus, punctures, k = (int(rng.integers(*ends)) for ends in ((0, 8), (2, 6), (3, 5)))
     circles, frozen = rng.integers(1, 6, rng.integers(3)).tolist(), rng.random() < 0.3
-    seeds = None if rng.random() < 0.5 else rng.integers(1 << 30), rng.integers(1 << 30)
+    seeds = None if rng.random() < 0.5 else int(rng.integers(1 << 30)), int(rng.integers(1 << 30))
     first, second = (surface(genus, punctures, circles, k, frozen, seed) for seed in seeds)
     return first, second
 

@@ -75,7 +75,9 @@ def played(pair: Pair, judge: Verdicts, seed: int) -> np.ndarray:
 def _own_pairs(data: Any) -> list[Pair]:
     pairs = []
     for pair in data:
-        ends = [getattr(end, "theory", end) for end in pair] if isinstance(pair, list | tuple) else []
+        ends: list[Any] = (
+            [getattr(end, "theory", end) for end in pair] if isinstance(pair, list | tuple) else []
+        )
         if len(ends) != 2 or not all(isinstance(end, Theory) for end in ends):
             raise TypeError(f"the judge learns from pairs of dual quivers, not from {pair!r}")
         if ends[0].size != ends[1].size or any(end.large or not end.reversible for end in ends):
