@@ -1,4 +1,4 @@
-"""Time pairs whose two quivers come from different constructions, with the guide and without it."""
+"""Time pairs whose two quivers come from different constructions, with the guide and the judge, and without them."""
 
 import argparse
 import runpy
@@ -62,13 +62,14 @@ def report(pairs, compare):
     ]
     print("\nMissed:", "; ".join(missed) or "none")
     if compare:
-        # Both run the same stages until the guide's turn, so only the pairs that came that far are run again.
-        again = [i for i, r in enumerate(results) if seconds[i] > 0.2 or (r.stage or "").startswith("guided")]
-        plain, plain_seconds = timed([pairs[i] for i in again], method=Unguided(), timeout=TIMEOUT)
-        slow = np.flatnonzero(np.maximum(seconds[again], plain_seconds) > 1)
+        plain, plain_seconds = timed(pairs, method=Unguided(), timeout=TIMEOUT)
+        slow = np.flatnonzero(np.maximum(seconds, plain_seconds) > 1)
+        if not len(slow):
+            print("\nNo pair takes over 1 s, with the networks or without.")
+            return
         header("Pairs that take either over 1 s", "Solved", "Total s", "Median s")
         for name, found, times in (
-            ("with the guide", [results[i] for i in again], seconds[again]),
+            ("with the networks", results, seconds),
             ("without", plain, plain_seconds),
         ):
             row(
@@ -89,7 +90,7 @@ if __name__ == "__main__":
     parser.add_argument("--compare", action="store_true", help="also run the slow pairs without the guide")
     arguments = parser.parse_args()
     for method in ("guided", "auto"):  # loads the kernels and the guide
-        timed(ours(1, [24])[::4], method=method)
+        timed(ours(1, [24])[::4] + ours(1, [48])[:2], method=method)
     report(
         from_cases(arguments.shared, True) if arguments.shared else ours(arguments.seed, arguments.sizes),
         arguments.compare,

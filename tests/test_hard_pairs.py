@@ -128,7 +128,7 @@ def test_a_swarm_joins_both_sides_by_a_word_that_replays(kind):
     source = random_walk(seed, 0 if kind == "anomalous" else 80, rng, cap=3)[0]
     target = random_walk(seed, 3 if kind == "anomalous" else 80, rng, cap=3)[0]
     campaign = Campaign(source, target, Budget(timeout=None), labelled)
-    word = Swarm(campaign, Guide().advice, patience=3).run(walkers=4, strides=3000).word
+    word = Swarm(campaign, Guide().advice, patience=3).run(walkers=4, length=3000).word
     assert source.dualize(word).key(labelled) == target.key(labelled)
 
 
@@ -136,7 +136,7 @@ def test_a_full_swarm_starts_again(monkeypatch):
     monkeypatch.setattr("sage_seiberg.search.budget.MAX_BYTES", 1 << 22)
     campaign = Campaign(pair("A12")[0], pair("D12")[0], Budget(timeout=None), False)
     swarm = Swarm(campaign, Guide().advice, patience=3)
-    assert swarm.run(walkers=4, strides=10**6) == GaveUp()
+    assert swarm.run(walkers=4, length=10**6) == GaveUp()
     assert (len(swarm.store), campaign.budget.spent) == (2, False)
 
 

@@ -138,6 +138,11 @@ def _anchorable(attempt: Attempt) -> bool:
     )
 
 
+def _long_enough(attempt: Attempt) -> bool:
+    """Between two constructions, round 1 lasts as long as two rounds do otherwise."""
+    return attempt.round == (2 if _constructions(attempt) else 3)
+
+
 def _flips(attempt: Attempt, share: int) -> End:
     from sage_seiberg.methods.surfaces import surface_route
 
@@ -192,7 +197,7 @@ STAGES = (
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
     Stage("steepest descent", _at(0), _always, lambda a, share: a.fall()),
-    Stage("slow proofs", _at(3), _always, Proving(SLOWLY), kind="proof"),
+    Stage("slow proofs", range(2, 4), _long_enough, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
     Stage("anchors", _from(1), _anchorable, _anchors, lambda size: 6 * size**2),

@@ -32,6 +32,8 @@ FURTHER, MOST_FURTHER = (
 # distance gains 1, but an estimate that aims at 1 violates monotonicity half of the time.
 TWINNED, RISE = 0.3, 0.92
 _SLOPES = 2.0  # the weight of an error in that rise, against one in the distance
+# Rises below 1 make the nearest pairs look too far. So fine-tuning a DGNN weighs an error at d moves by 1 + NEAR / d².
+NEAR = 12.0
 _BALANCE = 0.4  # a node count's share of the batches goes as this power of its pairs
 _VALIDATION = 6000  # pairs scored at each report
 
@@ -79,6 +81,7 @@ class _PairTask:
         self.model = self._restored(start) if start else None
         self.config = (self.model or pair_network(self.kind, **config)).config
         self.aligned = self.config.get("architecture") == "aligned"
+        self.near = NEAR if start and self.aligned and self.kind == "dgnn" else 0
         self.pairs, self.batch_size, self.quivers = pairs, batch_size, Quivers(pairs)
         frame = pairs.frame()
         self.groups = [g.index.to_numpy() for _, g in frame[frame.split == "train"].groupby("nodes")]
@@ -163,7 +166,8 @@ class _PairTask:
         *inputs, distance, moves, allowed, twins = batch
         estimates, logits = model(*inputs)
         count = len(distance)
-        error = 0 if estimates is None else (estimates[:count] - distance).square().mean()
+        weights = 1 + self.near / distance.clamp(min=1).square()
+        error = 0 if estimates is None else (weights * (estimates[:count] - distance).square()).mean()
         if len(twins):
             rises = estimates[count:] - estimates[twins]
             error += _SLOPES * ((rises - RISE).square() + (rises.abs() - RISE).relu()).mean()
