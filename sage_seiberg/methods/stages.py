@@ -140,7 +140,7 @@ def _anchorable(attempt: Attempt) -> bool:
 
 def _long_enough(attempt: Attempt) -> bool:
     """Between two constructions, round 1 lasts as long as two rounds do otherwise."""
-    return attempt.round == (2 if _constructions(attempt) else 3)
+    return attempt.round == 3 or _constructions(attempt)
 
 
 def _flips(attempt: Attempt, share: int) -> End:

@@ -26,10 +26,8 @@ _ROWS = 3  # that the second side may fail to open, before a guess is made
 _STALLS = 4  # dead ends without a new record, after which an earlier choice may be the wrong one
 _BLAME = 0.4  # the chance that going back stops at each of those
 _STEP = 3  # what a step costs beside its moves, in moves for each node
-_QUICK_DIVES, _DIVES_A_ROUND = (
-    2,
-    8,
-)  # before the search for a reddening sequence gets a second round, and each further one
+_QUICK_DIVES = 2  # before the search for a reddening sequence gets a second round
+_DIVES_A_ROUND = 8  # before it gets each further one
 _FIRST_DIVE = 4  # steps for each node
 
 

@@ -16,6 +16,7 @@ from sage_seiberg.search.sides import Side
 from sage_seiberg.search.tapes import TwistTape
 
 _FIRST_POWERS, POWERS = 40, 3  # of the map: with no rows to go by, and with some
+_WORK = 10**6  # a power costs about size², so above 160 nodes there are fewer
 
 
 class Looks(NamedTuple):
@@ -55,7 +56,7 @@ def looks(side: Side, twist: TwistTape | None) -> Looks:
         sizes = np.log1p(abs(side.signed[side.nodes]).sum(1))
         return Looks(hashes + near[:, 0], sizes, np.zeros((size, POWERS)), fs, crossings, near)
     images: list[np.ndarray] = []
-    for _ in range(POWERS if side.rows.size else _FIRST_POWERS):
+    for _ in range(POWERS if side.rows.size else min(_FIRST_POWERS, POWERS + _WORK // size**2)):
         rows, fs = twist.forward(rows, fs)
         hashes, images = mixed(hashes + mixed(fs.diagonal())), [*images, fs][:POWERS]
     if side.rows.size:

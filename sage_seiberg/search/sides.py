@@ -16,11 +16,8 @@ from sage_seiberg.search.reddening import reddening
 from sage_seiberg.search.tapes import Tape, TwistTape
 from sage_seiberg.search.trails import Trail
 
-_TRIES, _SMALLER = (
-    4,
-    0.8,
-)  # failed searches for a twist, after which the next waits until so few nodes are free
-
+_TRIES = 4  # failed searches for a twist on one way
+_SMALLER = 0.8  # after those, the next waits until the free nodes have fallen to this share
 
 # From the facts of some guesses, to the merit of each.
 Verdicts = Callable[[np.ndarray, np.random.Generator], np.ndarray]

@@ -30,11 +30,8 @@ from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.evidence import FACTS
 from sage_seiberg.search.sides import Side, Verdicts
 
-ROUNDS, GAMES, OWN_GAMES = (
-    4,
-    280,
-    3,
-)  # games in a round: on the built-in pairs in all, or on each pair of the user's
+ROUNDS = 4
+GAMES, OWN_GAMES = 280, 3  # in a round: on the built-in pairs in all, or on each pair of the user's
 _STEPS, _STATES = 3, 50  # after which a game is given up: for each node, and for each pair of nodes
 _EXPLORER = partial(Judge, gain=0.3, noise=0.6)  # it makes guesses that a search would not
 _WASTE = 12  # so many wasted steps weigh as much as one guess that held
@@ -105,13 +102,8 @@ class JudgeTask:
         with TemporaryDirectory() as folder:
             for round in range(ROUNDS):
                 if round:
-                    fit(
-                        self,
-                        file := Path(folder, f"{round}.safetensors"),
-                        _INTERIM,
-                        device="cpu",
-                        progress=False,
-                    )
+                    file = Path(folder, f"{round}.safetensors")
+                    fit(self, file, _INTERIM, device="cpu", progress=False)
                     judge = _EXPLORER(file)
                 pairs = (built_in_pair(rng) for _ in range(GAMES)) if own is None else own * OWN_GAMES
                 games += filter(len, (played(pair, judge, int(rng.integers(1 << 62))) for pair in pairs))

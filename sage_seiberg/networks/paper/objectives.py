@@ -24,10 +24,8 @@ from sage_seiberg.networks.training import tensors
 RANK_FREE, SCALED = 0.15, 0.2  # the shares of a batch that lose their ranks, and that have them scaled
 # The share whose labels must be kept. The others may end at any relabelling, and this share of them is shuffled.
 LABELLED, SHUFFLED = 0.25, 0.7
-FURTHER, MOST_FURTHER = (
-    0.2,
-    4,
-)  # the share whose source is moved uphill from its goal, and by how many moves at most
+# The share whose source is moved uphill from its goal, and by how many moves at most.
+FURTHER, MOST_FURTHER = 0.2, 4
 # The share that comes a second time, with one wrong move made; and what that move should add to the estimate. The true
 # distance gains 1, but an estimate that aims at 1 violates monotonicity half of the time.
 TWINNED, RISE = 0.3, 0.92
