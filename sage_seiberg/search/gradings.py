@@ -13,6 +13,7 @@ from __future__ import annotations
 import numpy as np
 
 from sage_seiberg.core.jit import compiled, inner
+from sage_seiberg.search.colours import mixed, scrambled
 
 MODULI = (2, 3, 4, 5)  # powers of primes
 
@@ -49,9 +50,8 @@ def _reduce(system: np.ndarray, height: int, modulus: int, divisors: np.ndarray)
             while system[i, column] >= least and i != rank:
                 _add(system[i], pivot, small)
         spare[:] = 0
-        for _ in range(
-            modulus // least if least > 1 else 0
-        ):  # the multiple that has lost its pivot still counts
+        # The multiple that has lost its pivot still counts.
+        for _ in range(modulus // least if least > 1 else 0):
             _add(spare, pivot, small)
         rank, height = rank + 1, height + (least > 1)
     return rank
@@ -88,9 +88,7 @@ def _hashes(
         for j in range(2 * count):
             value += row[size + j] * marks[j]
         if involved <= 1:
-            hashes[row[:size].argmax() if involved else size] += value * (
-                value >> np.uint64(29) | np.uint64(1)
-            )
+            hashes[row[:size].argmax() if involved else size] += scrambled(value)
     return hashes
 
 
@@ -105,13 +103,8 @@ def gradings(
     kinds, where = np.unique(colours, return_inverse=True)
     places = np.full(len(signed), -1)
     places[nodes], places[anchors] = np.arange(len(nodes)), len(nodes) + where
-    marks, hashes = (
-        np.concatenate([kinds, kinds * (kinds >> np.uint64(31))]),
-        np.zeros(len(nodes) + 1, np.uint64),
-    )
+    marks, hashes = np.concatenate([kinds, mixed(kinds)]), np.zeros(len(nodes) + 1, np.uint64)
     for modulus in MODULI:
         divisors = np.gcd(np.arange(modulus), modulus)
-        hashes = hashes * np.uint64(0xD6E8FEB86659FD93) + _hashes(
-            signed, places, gauge, len(nodes), marks, divisors
-        )
+        hashes = mixed(hashes) + _hashes(signed, places, gauge, len(nodes), marks, divisors)
     return hashes

@@ -167,6 +167,8 @@ class _Reduction:
         against = np.array(
             [a.sum(1), a.sum(0)], float
         )  # arrows that keep each node from being a sink, or a source
+        # To open a node of a long braid, a walk may have to pass along all of it.
+        steps = max(_STEPS << min(effort, 4), 2 * min(effort, 2) * len(a))
         failures, patience, left = np.zeros(against.shape), 0, self.core.size
         while left > 1 and patience < min(_PATIENCE, 2 * left) * (effort + 1) and not self.budget.spent:
             costs = against + 0.1 * against.sum(0) + _FAILURE * failures
@@ -177,7 +179,7 @@ class _Reduction:
                 row = (rest[node] - rest[:, node]) // weights[node]
                 rest[node] = rest[:, node] = 0
                 rule = _OPENING._replace(noise=0.3 + 0.4 * min(effort + failures[is_source, node], 8))
-                path = walk(rest, weights, row, rule, _STEPS << min(effort, 4), limit, self.budget, self.rng)
+                path = walk(rest, weights, row, rule, steps, limit, self.budget, self.rng)
             if path is None:
                 failures[is_source, node] += 1
                 patience += 1
