@@ -167,6 +167,14 @@ def test_a_resumed_run_ends_with_the_same_weights(pairs, tmp_path, monkeypatch):
     assert whole == cut
 
 
+def test_the_weights_do_not_depend_on_the_number_of_processes(pairs, tmp_path):
+    options = {"steps": 5, "batch_size": 8, "progress": False, "config": TINY["paper"] | {"dropout": 0.2}}
+    for n_jobs in 1, 2:
+        train("agnn", pairs, tmp_path / str(n_jobs), n_jobs=n_jobs, **options)
+    one, two = (checkpoints.locate("agnn", tmp_path / name).read_bytes() for name in "12")
+    assert one == two
+
+
 def test_fine_tuning_starts_from_the_checkpoint(pairs, tmp_path):
     train("dgnn", pairs, tmp_path, steps=1, batch_size=8, start="shipped", progress=False)
     before, after = (checkpoints.read(checkpoints.locate("dgnn", p), "dgnn").arrays for p in (None, tmp_path))

@@ -68,6 +68,7 @@ def train(
     architecture: Annotated[str | None, Option(help="Of a new dgnn or agnn: aligned, or paper.")] = None,
     device: Annotated[str | None, Option(help="A torch device; by default the GPU if there is one.")] = None,
     seed: Seed = 0,
+    jobs: Jobs = 1,
     as_json: Json = False,
 ) -> None:
     """Train a network. After an interruption, the same command resumes."""
@@ -85,7 +86,7 @@ def train(
         source = data[0]
     else:
         raise ValueError("dgnn and agnn learn from one file of the dataset command")
-    options = given(steps=steps, batch_size=batch_size, rate=rate, start=start, device=device)
+    options = given(steps=steps, batch_size=batch_size, rate=rate, start=start, device=device, n_jobs=jobs)
     config = given(width=width, layers=layers, architecture=architecture)
     card = train_network(
         network, source, output, seed=seed, progress=sys.stderr.isatty(), config=config, **options

@@ -39,6 +39,7 @@ def train(
     device: str | None = None,
     progress: bool = True,
     config: dict[str, Any] | None = None,
+    n_jobs: int = 1,
 ) -> dict[str, Any]:
     r"""
     Train a network, and return its card: the settings, the hardware, the scores and their history.
@@ -61,6 +62,8 @@ def train(
     - ``config`` -- for a new network, ``width`` and ``layers``. ``"architecture": "paper"`` gives the DGNN or
       AGNN of the paper's section 4, and so does any size that only they have: ``convolutions``, ``heads``,
       ``dropout``, and for the adviser ``eigenvectors``.
+    - ``n_jobs`` -- processes, or -1 for one on each core. One trains, and the others make its batches, which a
+      GPU would otherwise wait for. The weights do not depend on it.
 
     EXAMPLES::
 
@@ -82,4 +85,4 @@ def train(
     if output.suffix != ".safetensors":
         output /= f"{network}.safetensors"
     rate = (5e-4 if start else 3e-3) if rate is None else rate
-    return fit(task, output, task.steps if steps is None else steps, rate, seed, device, progress)
+    return fit(task, output, task.steps if steps is None else steps, rate, seed, device, progress, n_jobs)

@@ -5,13 +5,16 @@ from __future__ import annotations
 import json
 import platform
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 import torch
+from joblib import effective_n_jobs
 from matplotlib.figure import Figure
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from sage_seiberg.core.integers import integer
@@ -44,6 +47,12 @@ def tensors(model: torch.nn.Module, *arrays: np.ndarray) -> list[torch.Tensor]:
     """The arrays, on the model's device."""
     device = next(model.parameters()).device
     return [torch.from_numpy(array).to(device) for array in arrays]
+
+
+def _drawn(task: Task, seed: int, step: int) -> tuple[int, list[torch.Tensor]]:
+    """The seed of a step's dropout, and its batch. They are the same whichever process draws them."""
+    rng = np.random.default_rng([seed, step])
+    return int(rng.integers(2**63)), [torch.from_numpy(array) for array in task.batch(rng)]
 
 
 def _optimizers(model: torch.nn.Module, rate: float) -> list[torch.optim.Optimizer]:
@@ -100,6 +109,7 @@ def fit(
     seed: int = 0,
     device: str | None = None,
     progress: bool = True,
+    n_jobs: int = 1,
 ) -> dict[str, Any]:
     """Train, write ``output`` with its card (.json) and curves (.png), and return the card.
 
@@ -134,11 +144,17 @@ def fit(
         done, spent = (history[-1]["step"], history[-1]["cpu_seconds"]) if history else (0, 0)
         start, losses = time.process_time() - spent, []
         bar = tqdm(range(done, steps), output.stem, steps, initial=done, disable=not progress)
-        for step in bar:
-            rng = np.random.default_rng([seed, step])
-            torch.manual_seed(rng.integers(2**63))
+        batches = DataLoader[int](
+            range(done, steps),  # type: ignore[arg-type]
+            batch_size=None,
+            num_workers=effective_n_jobs(integer(n_jobs, "n_jobs")) - 1,
+            collate_fn=partial(_drawn, task, seed),  # type: ignore[arg-type]
+            pin_memory=gpu,
+        )
+        for step, (dropout, batch) in zip(bar, batches, strict=True):
+            torch.manual_seed(dropout)
             with torch.autocast(where.type, torch.bfloat16, enabled=halved):
-                loss = task.loss(model.train(), *tensors(model, *task.batch(rng)))
+                loss = task.loss(model.train(), *(part.to(where, non_blocking=True) for part in batch))
             model.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
