@@ -17,6 +17,8 @@ from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.families import from_arrows
 from sage_seiberg.catalogue.products import framed, mutable_part, square_product, triangle_product
 from sage_seiberg.catalogue.words import braid_moved, cartan_matrix, longest_word, word_quiver
+from sage_seiberg.core import polygons
+from sage_seiberg.core.fences import from_polygon
 from sage_seiberg.core.theory import Theory
 
 SIZES = (20, 40, 60, 100, 150)
@@ -259,6 +261,72 @@ def impurities(size, rng):
     return f"Y({p},{q}): impurities together vs scattered", phase(pure), phase(rng.permutation(pure))
 
 
+def toric_phases(ranked, size, rng):
+    """Square moves keep the toric diagram. The quivers come without their superpotentials."""
+    while True:
+        points = rng.integers(0, 2 + math.isqrt(size), (rng.integers(4, 9), 2)).tolist()
+        points = [(0, 0), (1, 0), (0, 1), *map(tuple, points)]
+        polygon = polygons.hull(points)
+        if len(polygon) > 3 and 0.85 * size <= polygons.doubled_area(polygon) <= size:
+            ends = [from_polygon(polygon)] * 2
+            for _ in range(size * size // 2):
+                ends[1] = ends[1].dualize(rng.choice(ends[1].squares()))
+            if not any((a * a.T).any() for a in (end.adjacency() for end in ends)):
+                break
+    quivers = (Theory.from_exchange(end.adjacency() - end.adjacency().T) for end in ends)
+    name = f"toric diagram with corners {' '.join(f'{x},{y}' for x, y in polygon)}: two phases"
+    return name, *(quiver.with_ranks([1] * quiver.size) if ranked else quiver for quiver in quivers)
+
+
+def divide(strands, word):
+    """Return the quiver of the curves that cross as in ``word``: a node for each crossing, and each bounded region."""
+    return word_quiver(
+        cartan_matrix(Type("A", strands - 1)), [s * i * (-1) ** i for i in word for s in (1, -1)]
+    )
+
+
+def lines(size, rng):
+    """Two morsifications of n lines through a point (Fomin, Pylyavskyy, Shustin and Thurston, arXiv:1711.10598)."""
+    n = near(size, range(4, 24), lambda n: (n - 1) ** 2, rng)
+    words = (reduced_word(Type("A", n - 1), style, rng) for style in ("lexicographic", "random"))
+    return f"divides of {n} lines", *(divide(n, word) for word in words)
+
+
+def divides(braid, size, rng):
+    """Moving a curve over a crossing is a sequence of mutations. A divide has the link of its word there and back."""
+    strands = int(rng.integers(4, 5 + size // 25))
+    cartan = cartan_matrix(Type("A", strands - 1))
+    word = [int(i) for _ in range(size) for i in rng.permutation(strands - 1)[:-1] + 1][
+        : (size + strands - 1) // 2
+    ]
+    word[: strands - 1] = range(1, strands)
+    moved = braid_moved(cartan, word, rng, False)
+    other = word_quiver(cartan, moved + moved[::-1]) if braid else divide(strands, moved)
+    name = f"divide with {len(word)} crossings on {strands} strands vs {'its braid' if braid else 'another'}"
+    return name, divide(strands, word), other
+
+
+def double_braids(size, rng):
+    """The letters of two braids may be shuffled in any way (Shen and Weng, arXiv:1904.07992)."""
+    kinds = [kind for kind in types("ABDE", 9) if kind.rank <= max(3, size // 8)]
+    kind = kinds[rng.integers(len(kinds))]
+    word = [int(i) for _ in range(size) for i in rng.permutation(kind.rank) + 1][: size + kind.rank]
+    first, second = word[: len(word) // 2], [-i for i in word[len(word) // 2 :]]
+    words = first + second, shuffle_of(first, second, rng)
+    return f"{kind} double braid of length {len(word)}: unmixed vs shuffled", *(
+        word_quiver(cartan_matrix(kind), w) for w in words
+    )
+
+
+def affine_products(size, rng):
+    kinds = [Type("D", n, 1) for n in range(4, 16)] + [Type("E", n, 1) for n in (6, 7, 8)]
+    x, y = near(size, itertools.product(kinds, kinds), lambda o: (o[0].rank + 1) * (o[1].rank + 1), rng)
+    first, second = (
+        triangle_product(*(reoriented(kind.quiver(), rng) for kind in pair)) for pair in ((x, y), (y, x))
+    )
+    return f"{x} triangle {y} vs {y} triangle {x}, reoriented", first, second
+
+
 def trees(size, rng):
     """All orientations of a tree are joined by reflections."""
     tree = from_arrows(size, [(int(rng.integers(max(0, i - 6), i)), i, 1) for i in range(1, size)])
@@ -288,6 +356,8 @@ FAMILIES = {
             "SL4 polygons": partial(surfaces, 4, "polygon"),
             "SL2 bordered surfaces": partial(surfaces, 2, "bordered"),
             "SL3 bordered surfaces": partial(surfaces, 3, "bordered"),
+            "SL4 bordered surfaces": partial(surfaces, 4, "bordered"),
+            "SL5 bordered surfaces": partial(surfaces, 5, "bordered"),
         }.items()
         for frozen in (False, True)
     },
@@ -304,6 +374,13 @@ FAMILIES = {
     "framings": framings,
     "canonical and squid": canonical_and_squid,
     "toric phases": impurities,
+    "toric diagrams": partial(toric_phases, False),
+    "toric diagrams, ranked": partial(toric_phases, True),
+    "divides of lines": lines,
+    "divides": partial(divides, False),
+    "divides and braids": partial(divides, True),
+    "double braids": double_braids,
+    "products, affine": affine_products,
 }
 
 

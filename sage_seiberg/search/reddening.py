@@ -4,6 +4,7 @@ No one method finds them all, so these take turns, with more effort in each roun
 
 - *Sweeping* mutates a product of two trees, level by level.
 - *Peeling* finds a node that the others can turn into a sink or a source, and leaves a quiver without that node.
+- *Growing* adds such nodes to a subquiver, whose sequence shows the way to each.
 - A quiver with several strong components has the sequences of its components, sinks first.
 - *Reflecting* at the punctures does the closed surfaces, of any rank, that have a sequence.
 - Greedy green walks do most small quivers, and the squids.
@@ -27,6 +28,7 @@ from sage_seiberg.search.flood import Flood
 from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.greedy import descend
 from sage_seiberg.search.green import LARGEST, Rule, transport, walk
+from sage_seiberg.search.growing import grown
 from sage_seiberg.search.layers import levels
 from sage_seiberg.search.reflections import reflected
 from sage_seiberg.search.shorten import cancel_repeats
@@ -44,6 +46,7 @@ _TIDINESS = (Energy(1.0, 0.0, 0.0), Energy(1.0, 0.1, 0.0), Energy(1.5, -0.04, 0.
 _TEMPERATURES = (0.5, 0.15)
 _FEW_NODES, _FIRST_STATES = 10, 60
 _LONGEST = 32  # moves for each node, in a green walk of the first round
+_RETREATS = 12  # in growing, in the first round
 _LAST_DOUBLING = 8
 
 
@@ -167,8 +170,7 @@ class _Reduction:
         against = np.array(
             [a.sum(1), a.sum(0)], float
         )  # arrows that keep each node from being a sink, or a source
-        # To open a node of a long braid, a walk may have to pass along all of it.
-        steps = max(_STEPS << min(effort, 4), 2 * min(effort, 2) * len(a))
+        steps = _STEPS << min(effort, 4)
         failures, patience, left = np.zeros(against.shape), 0, self.core.size
         while left > 1 and patience < min(_PATIENCE, 2 * left) * (effort + 1) and not self.budget.spent:
             costs = against + 0.1 * against.sum(0) + _FAILURE * failures
@@ -201,6 +203,12 @@ class _Reduction:
                 return self.whole(start + rest)
         return None
 
+    def grown(self, effort: int) -> list[int] | None:
+        if self.core.matrix.max() > LARGEST:
+            return None
+        inner = grown(self.core, _RETREATS << min(effort, _LAST_DOUBLING), self.budget, self.rng)
+        return inner and self.whole(inner)
+
     def walked(self, effort: int) -> list[int] | None:
         inner = next(green_words(self.core, effort, self.budget, self.rng), None)
         return inner and self.whole(inner)
@@ -216,10 +224,8 @@ def _round(intact: _Reduction, peeled: _Reduction, effort: int) -> list[int] | N
     if peeled.core.size > 1:
         if word := intact.reflected(effort):
             return word
-        # Try harder before tidying, which can bury the nodes that peel.
-        if peeled.peel(effort + 1):
-            peeled.peel(effort + 2)
-    if peeled.core.size > 1:
+        if word := peeled.grown(effort):
+            return word
         if peeled.core.size < peeled.size and (word := peeled.reflected(effort)):
             return word
         peeled.tidy(effort)

@@ -84,10 +84,6 @@ class Side:
         return Theory(arrows, theory.weights[self.nodes])
 
     @cached_property
-    def opposite(self) -> Theory:
-        return self.quiver.opposite()
-
-    @cached_property
     def anchors(self) -> np.ndarray:
         """The anchors that still have a free neighbour."""
         return np.flatnonzero(~self.free & self.signed[self.nodes].any(0))

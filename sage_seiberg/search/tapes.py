@@ -12,11 +12,16 @@ import numpy as np
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, ceiling, dualize
 from sage_seiberg.core.theory import MAX_NODES, Theory
-from sage_seiberg.search.tropical import NO_F, OTHER, arrows_at, move
+from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.tropical import NO_F, OTHER, arrows_at, move, walk_down
 
 _NODE, _END, _MARK, _OUTSIDE = range(4)  # columns of a tape's steps
 _MOST_NEIGHBOURS = 40  # on average over a tape
 _EXACT = 2.0**52
+NOISES, _TIDINESS = (
+    (0.5, 1.5, 2.5),
+    0.1,
+)  # in opening a row: on the cost of a move in each try, and the price of an arrow
 _MARKS = np.random.default_rng(0).integers(1 << 29, 1 << 30, MAX_NODES).astype(float)
 
 
@@ -144,12 +149,17 @@ class Tape:
             np.concatenate, zip(back, loop._pieces(), (order[nodes], counts, renamed), strict=True)
         )
         tape = copy(self)
-        tape.marks, tape.arrows = np.column_stack([self.first, outside]), arrows
-        steps = np.empty((len(nodes), 4))
-        steps[:, _NODE], steps[:, _END] = nodes, counts.cumsum()
-        left = _tighten(steps, arrows, tape.marks)
-        tape.steps, tape.whole = steps[:left], left >= 0
-        return tape
+        tape.steps, tape.arrows = np.empty((len(nodes), 4)), arrows
+        tape.steps[:, _NODE], tape.steps[:, _END] = nodes, counts.cumsum()
+        return tape.tighten(outside)
+
+    def tighten(self, outside: np.ndarray | int = 0) -> Tape:
+        """Drop the moves that cancel, in place, and return this tape."""
+        if self.whole:
+            self.marks = np.column_stack(np.broadcast_arrays(self.first, outside))
+            left = _tighten(self.steps, self.arrows, self.marks)
+            self.steps, self.whole = self.steps[:left], left >= 0
+        return self
 
     @property
     def word(self) -> np.ndarray:
@@ -215,3 +225,18 @@ class TwistTape:
         fs = np.zeros(rows.shape)
         self.tape.carry(np.ascontiguousarray(-rows), fs, linear=True)
         return fs[self.order]
+
+    def may_open(self, rows: np.ndarray, fs: np.ndarray) -> np.ndarray:
+        """A row that opens is that of a rigid module, whose Euler form with itself is positive."""
+        return ((1 / self.quiver.weights) @ (rows * fs) < 0) | ~fs.any(0)
+
+    def opening(
+        self, row: np.ndarray, f: np.ndarray, budget: Budget, rng: np.random.Generator
+    ) -> np.ndarray | None:
+        """Return a word that opens a row, found by walking down its f-vector."""
+        for noise in NOISES:
+            word, height = walk_down(self.quiver, row, f, rng.random(509) * noise, len(row) + 10, _TIDINESS)
+            budget.charge(len(word) + len(row), 1)
+            if not height:
+                return word
+        return None

@@ -14,10 +14,13 @@ import numpy as np
 from sage_seiberg.core.jit import compiled
 from sage_seiberg.core.rule import DONE, dualize, neighbours, slope
 from sage_seiberg.core.theory import Theory
+from sage_seiberg.search.budget import Budget
 
 OTHER, OUT, IN = range(3)  # columns of the arrows at a node k: the neighbour j, b_kj and b_jk
 _WILD = 1 << 12  # a walk that has made so many arrows in one bundle has lost its way
 NO_F = np.empty((0, 0))
+PATIENCE, LEAST_NOISE = 4, 0.3  # in a first greedy walk: moves without a gain, and on the cost of a move
+_GREEDY_TIDINESS = 0.15  # the price of an arrow, against one unit of height
 
 
 @compiled
@@ -156,3 +159,21 @@ def walk_down(
         quiver.matrix.copy(), quiver.weights, rows.copy(), fs, shares, tidiness, noise, word, patience
     )
     return word[:length], height
+
+
+def greedy_opening(
+    quiver: Theory,
+    row: np.ndarray,
+    sign: int,
+    patience: int,
+    noise: float,
+    budget: Budget,
+    rng: np.random.Generator,
+) -> np.ndarray | None:
+    """Return a word after which ``sign`` times the row has no negative entry, if a walk without f-vectors finds one."""
+    if (sign * row).min() >= 0:
+        return np.empty(0, np.int64)
+    quiver = quiver if sign > 0 else quiver.opposite()
+    word, height = walk_down(quiver, sign * row, None, rng.random(509) * noise, patience, _GREEDY_TIDINESS)
+    budget.charge(len(word) + patience, 1)
+    return None if height else word
