@@ -58,11 +58,26 @@ def test_words_on_closed_surfaces_are_short_and_carry_unit_ranks(genus):
     assert len(route(source, target)) < 5 * source.size
 
 
+@pytest.mark.parametrize("k", [3, 4, 6])
+@pytest.mark.parametrize("shape", [(0, 0, [7]), (0, 2, [1]), (0, 6, []), (1, 2, [1, 2]), (2, 1, [])])
+def test_two_triangulations_for_sl_k_are_joined(k, shape):
+    rng = np.random.default_rng(k)
+    for frozen, labelled in (False, False), (True, False), (True, Labelled.FROZEN):
+        source, target = (surface(*shape, k, frozen, seed) for seed in (k, None))
+        route(source, target if labelled else target.permuted(rng.permutation(target.size)), labelled)
+
+
+def test_flips_for_sl_k_carry_unit_ranks():
+    route(*(surface(2, 1, k=4, seed=seed).with_ranks([1] * 45) for seed in (None, 1)))
+
+
 def test_other_pairs_are_declined():
     torus, grid = surface(1, 4), named("Gr(4,9)")
     for source, target in (
         (torus, surface(2, 2)),
         (torus, grid),
+        (surface(1, 4, k=3), surface(2, 2, k=3)),
+        (surface(1, 4, k=3), surface(1, 4, k=3).dualize([31])),
         (grid, grid.dualize([5])),
         (framed(torus), framed(torus, -1)),
     ):

@@ -69,6 +69,12 @@ def shuffled(triangles: Triangulation, rng: np.random.Generator) -> Triangulatio
     return triangles
 
 
+def small_triangles(k: int) -> list[list[tuple[int, ...]]]:
+    """Return the cycles of arrows in one triangle, as points with the sum k, from the side x = 0 inwards."""
+    corners = ((x, y, k - 2 - x - y) for x in range(k - 1) for y in range(k - 1 - x))
+    return [[(x, y + 1, z + 1), (x + 1, y, z + 1), (x + 1, y + 1, z)] for x, y, z in corners]
+
+
 def quiver_of(triangles: Triangulation, k: int = 2, frozen: bool = False) -> Theory:
     """Return the quiver with k - 1 nodes on each side and a triangular grid in each triangle.
 
@@ -76,7 +82,7 @@ def quiver_of(triangles: Triangulation, k: int = 2, frozen: bool = False) -> The
     """
     glued = {~side for sides in triangles for side in sides}
 
-    def name(t: int, point: list[int]) -> tuple[int, ...]:
+    def name(t: int, point: tuple[int, ...]) -> tuple[int, ...]:
         if 0 not in point:
             return 1, t, *point
         i = point.index(0)
@@ -84,10 +90,9 @@ def quiver_of(triangles: Triangulation, k: int = 2, frozen: bool = False) -> The
         return 0 if side in glued else 2, *max((side, step), (~side, k - step))
 
     arrows = []
-    for t, x, y in product(range(len(triangles)), range(k - 1), range(k - 1)):
-        if (z := k - 2 - x - y) >= 0:
-            cycle = [name(t, point) for point in ([x, y + 1, z + 1], [x + 1, y, z + 1], [x + 1, y + 1, z])]
-            arrows += [(cycle[i - 1], cycle[i]) for i in range(3)]
+    for t, points in product(range(len(triangles)), small_triangles(k)):
+        cycle = [name(t, point) for point in points]
+        arrows += [(cycle[i - 1], cycle[i]) for i in range(3)]
     names = sorted({tail for tail, _ in arrows if frozen or tail[0] < 2})
     index = {node: i for i, node in enumerate(names)}
     b = np.zeros((len(names),) * 2, np.int64)

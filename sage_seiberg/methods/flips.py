@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -43,23 +43,24 @@ class CutSurface:
     """A triangulation, with the word of flips made so far.
 
     The corners that are not yet matched have negative numbers, equal just where a homeomorphism may match them.
-    ``numbers`` gives these out. A pending arc, which ends at an orbifold point, is a side glued to itself.
+    ``numbers`` gives these out, and ``marks`` tells pieces of the boundary apart; it has an entry for each side.
+    A pending arc, which ends at an orbifold point, is a side glued to itself.
     """
 
     def __init__(
         self,
         triangles: Sequence[Triangle],
         weights: Sequence[int],
-        marks: Callable[[Triangle], Hashable],
+        marks: Sequence[Hashable],
         numbers: dict[Hashable, int],
     ) -> None:
         self.word: list[int] = []
         self.node: list[int] = []
         marked = {}
-        for triangle in triangles:
+        for t, triangle in enumerate(triangles):
             for i, nodes in enumerate(triangle):
                 if not nodes:
-                    marked[len(self.node)] = marks((nodes, triangle[i - 2], triangle[i - 1]))
+                    marked[len(self.node)] = marks[3 * t + i]
                 self.node.append(nodes[0] if nodes else CUT)
             for loop, radius in (nodes for nodes in triangle if len(nodes) == 2):
                 self.node += [loop, radius, radius]
@@ -123,12 +124,16 @@ class CutSurface:
             masks[side] = masks[self.across[side]] = mask
         return masks
 
+    def _mutations(self, side: int) -> list[int]:
+        """Return the moves of the flip that is about to be made."""
+        return [self.node[side]]
+
     def flip(self, side: int) -> int:
         """Flip the arc of ``side``. Return its side that starts at the corner which ``side`` faced."""
         after, corner, other = self.after, self.corner, self.across[side]
         a, c = after[side], after[other]
         b, d = after[a], after[c]
-        self.word.append(self.node[side])
+        self.word += self._mutations(side)
         if other == side:
             after[side], after[b], after[a], corner[side] = b, a, side, corner[b]
             return side

@@ -1,24 +1,32 @@
 """A path between any two quivers of one surface or orbifold, built from flips and not searched for.
 
-Frozen nodes are allowed where they are pieces of the boundary.
+For SL_k with k > 2, both must be triangulations, as most quivers of such a class are not. Frozen nodes are
+allowed where they lie on the boundary.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 import numpy as np
 
 from sage_seiberg.core.theory import ForbiddenMove, Labelled, Theory
+from sage_seiberg.methods import lattices
 from sage_seiberg.methods.flips import CutSurface, flip_together
 from sage_seiberg.proofs import finite
-from sage_seiberg.proofs.surfaces import Triangle, decompositions, may_be_surface
+from sage_seiberg.proofs.surfaces import Triangle, decompositions, glued, may_be_surface
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.goals import End, Found, GaveUp
 
-Marks = dict[tuple[frozenset[int], frozenset[int]], tuple[int, ...]]
+Place = tuple[frozenset[int], frozenset[int]]  # the heads and the tails of a frozen node
+Marks = dict[Place, tuple[int, ...]]
+Places = list[list[Place]]  # for each side of each triangle, where its frozen nodes would be
+
+
+def _places(triangles: list[Triangle]) -> Places:
+    return [[] if t[i] else [(frozenset(t[i - 2]), frozenset(t[i - 1]))] for t in triangles for i in range(3)]
 
 
 class _Component:
@@ -35,19 +43,21 @@ class _Component:
             if heads or tails:
                 self.marks[heads, tails] += (colours[node],)
 
-    def surfaces(self, numbers: dict[Hashable, int]) -> Iterator[tuple[Hashable, partial[CutSurface]]]:
-        """Yield each surface that has this quiver, and a piece of its boundary for each frozen node."""
-
-        def place(triangle: Triangle) -> tuple[frozenset[int], frozenset[int]]:
-            return frozenset(triangle[1]), frozenset(triangle[2])
-
-        def marks(triangle: Triangle) -> Hashable:
-            return self.marks.get(place(triangle), ())
-
+    def _readings(self) -> Iterator[tuple[Hashable, Places, Callable[..., CutSurface]]]:
+        weights = self.quiver.weights.tolist()
         for surface, triangles in decompositions(self.quiver) if len(self.nodes) > 2 else ():
-            turned = ((t[i], t[i - 2], t[i - 1]) for t in triangles for i in range(3) if not t[i])
-            if self.marks.keys() <= set(map(place, turned)):
-                yield surface, partial(CutSurface, triangles, self.quiver.weights.tolist(), marks, numbers)
+            yield surface, _places(triangles), partial(CutSurface, triangles, weights)
+        if found := lattices.triangulation_of(self.quiver):
+            triangles = lattices.triangles_of(found)
+            surface = glued(triangles, len({side for sides in triangles for side in sides if side}))
+            yield (surface, len(found[0])), lattices.places(found), partial(lattices.LatticeSurface, found)
+
+    def surfaces(self, numbers: dict[Hashable, int]) -> Iterator[tuple[Hashable, partial[CutSurface]]]:
+        """Yield each surface that has this quiver, and a place on its boundary for each frozen node."""
+        for surface, places, build in self._readings():
+            if self.marks.keys() <= {place for side in places for place in side}:
+                marks = [tuple(self.marks.get(place, ()) for place in side) for side in places]
+                yield surface, partial(build, marks, numbers)
 
 
 def _components(theory: Theory, labelled: int) -> list[_Component]:
@@ -76,7 +86,7 @@ def surface_route(source: Theory, target: Theory, budget: Budget, labelled: int 
     """
     if labelled == Labelled.ALL or source.kinds != target.kinds or budget.spent:
         return GaveUp()
-    if not all(may_be_surface(theory) and theory.reversible for theory in (source, target)):
+    if not all((may_be_surface(t) or lattices.sparse(t)) and t.reversible for t in (source, target)):
         return GaveUp()
     forward, backward, unmatched = [], [], _components(target, labelled)
     for ours in _components(source, labelled):

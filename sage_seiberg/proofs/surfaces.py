@@ -137,7 +137,7 @@ def decompositions(theory: Theory) -> Iterator[tuple[Surface, list[Triangle]]]:
             ends = sum(weight < ordinary for weight in weights), sum(weight > ordinary for weight in weights)
             for first in _first_triangles(rows):
                 if triangles := _forced(first, rows, room):
-                    yield _glued(triangles, room, ends), triangles
+                    yield glued(triangles, len(room), ends), triangles
 
 
 def _first_triangles(rows: Rows) -> Iterator[Triangle]:
@@ -188,7 +188,7 @@ def _forced(first: Triangle, given: Rows, slots: list[int]) -> list[Triangle] | 
     return None if any(room) else triangles
 
 
-def _glued(triangles: list[Triangle], slots: list[int], ends: tuple[int, int]) -> Surface:
+def glued(triangles: list[Triangle], arcs: int, ends: tuple[int, int] = (0, 0)) -> Surface:
     """Glue the triangles, and count the marked points by walking around them."""
     sides = [side for triangle in triangles for side in triangle]
     across = list(range(len(sides)))  # twins and pending arcs are folded onto themselves
@@ -208,4 +208,4 @@ def _glued(triangles: list[Triangle], slots: list[int], ends: tuple[int, int]) -
         pieces.append(count)
     punctures = pieces.count(0) + sum(len(side) == 2 for side in sides)
     sphere = Surface(0, punctures, tuple(sorted(filter(None, pieces))), *ends)
-    return sphere._replace(genus=(len(slots) - sphere.arcs) // 6)
+    return sphere._replace(genus=(arcs - sphere.arcs) // 6)

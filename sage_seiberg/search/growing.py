@@ -45,7 +45,7 @@ class _Part:
     def shut_out(self, others: list[int] | np.ndarray) -> np.ndarray:
         if not self.twist:
             return np.ones(len(others), bool)
-        return ~self.twist.may_open(*self.twist.crossings(self._rows(others))).reshape(2, -1).any(0)
+        return ~self.twist.may_open(*self.twist.crossings(self._rows(others))).reshape(2, -1).max(0)
 
     def _with(self, node: int, is_source: bool, path: np.ndarray) -> _Part:
         turn = [*path.tolist(), len(self.nodes), *path[::-1].tolist()]
