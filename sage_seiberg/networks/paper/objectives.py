@@ -30,7 +30,8 @@ FURTHER, MOST_FURTHER = 0.2, 4
 # distance gains 1, but an estimate that aims at 1 violates monotonicity half of the time.
 TWINNED, RISE = 0.3, 0.92
 _SLOPES = 2.0  # the weight of an error in that rise, against one in the distance
-# Rises below 1 make the nearest pairs look too far. So fine-tuning a DGNN weighs an error at d moves by 1 + NEAR / d².
+# Rises below 1 make the nearest pairs look too far. So fine-tuning a DGNN weighs an error at d moves by 1 + NEAR / d²,
+# and lets the farthest pairs look too near instead.
 NEAR = 12.0
 _BALANCE = 0.4  # a node count's share of the batches goes as this power of its pairs
 _VALIDATION = 6000  # pairs scored at each report
@@ -165,7 +166,8 @@ class _PairTask:
         estimates, logits = model(*inputs)
         count = len(distance)
         weights = 1 + self.near / distance.clamp(min=1).square()
-        error = 0 if estimates is None else (weights * (estimates[:count] - distance).square()).mean()
+        aim = distance.minimum(1 + RISE * (distance - 1)) if self.near else distance
+        error = 0 if estimates is None else (weights * (estimates[:count] - aim).square()).mean()
         if len(twins):
             rises = estimates[count:] - estimates[twins]
             error += _SLOPES * ((rises - RISE).square() + (rises.abs() - RISE).relu()).mean()
