@@ -20,7 +20,8 @@ from sage_seiberg.search.anneal import anneal
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.energy import Energy
-from sage_seiberg.search.reddening import reddening
+from sage_seiberg.search.growing import grown
+from sage_seiberg.search.reddening import checked, reddening
 from sage_seiberg.search.tapes import Tape, TwistTape
 from sage_seiberg.search.tropical import walk_down
 
@@ -105,6 +106,27 @@ def test_a_twist_is_no_longer_for_a_way_there_and_back():
 def test_a_large_plabic_graph_is_peeled_in_the_first_round():
     quiver = mutable_part(NATURAL["random_plabic"](9, 20, np.random.default_rng(1)))
     assert reddening(quiver, Budget(timeout=None), rounds=1)
+
+
+@pytest.mark.parametrize("family", ["divides", "double braids", "divides of lines"])
+def test_a_grown_sequence_is_reddening(family):
+    (pair,) = NATURAL["pairs"](301, [50], [family])
+    quiver, budget = mutable_part(pair.target), Budget(timeout=None)
+    assert checked(quiver, grown(quiver, 50, budget, np.random.default_rng(0)), budget)
+
+
+def test_growing_gives_up_on_a_quiver_with_no_reddening_sequence():
+    assert grown(named("Markov").with_ranks(None), 5, Budget(timeout=None), np.random.default_rng(0)) is None
+
+
+@pytest.mark.parametrize("ranked", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_bare_toric_phases_are_joined_by_square_moves(ranked, seed):
+    rng = np.random.default_rng(seed)
+    _, source, target = NATURAL["toric_phases"](ranked, 110, rng)
+    outcome = solve(source, target.permuted(rng.permutation(target.size)), timeout=None, max_states=100_000)
+    assert outcome.stage == "tiling"
+    assert source.dualize(outcome.word).key() == target.key()
 
 
 def test_the_guide_lets_the_anchors_join_more_sparse_quivers():

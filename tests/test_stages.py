@@ -1,5 +1,8 @@
 """Each stage of auto wins a pair that the others cannot decide with as many quivers again."""
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -10,6 +13,8 @@ from sage_seiberg.catalogue.triangulations import surface
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.core.walks import scrambled
 from sage_seiberg.methods.solve import solve
+
+NATURAL = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "natural_pairs.py"))
 
 
 def walked(theory, word):
@@ -40,6 +45,7 @@ CASES = {
     "surface": lambda: (surface(5, 1), surface(5, 1, seed=1)),
     "small class": lambda: walked(ranked([[2, 2, 0], [0, 5, 3], [2, 3, 4]]), [2, 1, 0, 2]),
     "steepest descent": lambda: scrambles("C3/Z4xZ5", 1),
+    "tiling": lambda: NATURAL["toric_phases"](True, 50, np.random.default_rng(0))[1:],
     "slow proofs": lambda: (named("Y(4,1)").with_ranks(None), named("Y(4,3)").with_ranks(None)),
     "renaming": lambda: (named("A18"), named("A18").permuted(np.random.default_rng(0).permutation(18))),
     "big search": lambda: walked(huge_path(HUGE, HUGE + 1, HUGE + 2), [0, 1]),

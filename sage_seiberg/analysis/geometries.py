@@ -16,9 +16,9 @@ from sage_seiberg.core import polygons
 from sage_seiberg.core.linear import Form, Linear
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.polygons import Polygon
+from sage_seiberg.potentials.anchor import anchor
 from sage_seiberg.potentials.decide import decide
 from sage_seiberg.potentials.explorer import Explorer, tiling_of, with_unit_ranks
-from sage_seiberg.potentials.phases import anchor
 from sage_seiberg.search.budget import Budget
 
 _FAMOUS = (

@@ -152,7 +152,7 @@ def _search(
     quiver: SeibergQuiver, max_states: int | None, timeout: float | None, every: bool
 ) -> MinimalPhases:
     from sage_seiberg.analysis.geometries import simplest
-    from sage_seiberg.potentials.phases import anchor
+    from sage_seiberg.potentials.anchor import anchor
 
     if (
         every

@@ -26,7 +26,8 @@ from sage_seiberg.core.stored import Stored
 from sage_seiberg.face.labels import counted, listing
 from sage_seiberg.face.minimal_phases import MinimalPhases
 from sage_seiberg.face.paths import DualityPath
-from sage_seiberg.potentials.phases import Anchor, Phases
+from sage_seiberg.potentials.anchor import Anchor
+from sage_seiberg.search.phases import Phases
 
 if TYPE_CHECKING:
     from sage_seiberg.face.quiver import SeibergQuiver

@@ -149,6 +149,17 @@ def _flips(attempt: Attempt, share: int) -> End:
     return surface_route(*attempt.roots, attempt.budget, attempt.labelled)
 
 
+def _square_moves(attempt: Attempt, share: int) -> End:
+    from sage_seiberg.search.toric_route import toric_route
+
+    return toric_route(attempt, share)
+
+
+def _tileable(attempt: Attempt) -> bool:
+    plain = attempt.reversible and not (attempt.large or attempt.roots[0].has_frozen)
+    return attempt.size >= WIDE and plain and attempt.labelled != Labelled.ALL
+
+
 def _renaming(attempt: Attempt, share: int) -> End:
     """Reach the target in any labels, and then move the labels into place."""
     source, target = attempt.roots
@@ -197,6 +208,7 @@ STAGES = (
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
     Stage("steepest descent", _at(0), _always, lambda a, share: a.fall()),
+    Stage("tiling", range(1, 4), _tileable, _square_moves, lambda size: 200 * size),
     Stage("slow proofs", range(2, 4), _long_enough, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),

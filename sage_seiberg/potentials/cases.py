@@ -14,12 +14,12 @@ from sage_seiberg.core.model import Model, Unmatched, replay
 from sage_seiberg.core.theory import Labelled
 from sage_seiberg.methods.answers import Outcome, unknown
 from sage_seiberg.methods.registry import pathfinder
-from sage_seiberg.potentials.construction import oriented_like
 from sage_seiberg.potentials.engine import FIRST_TRY, Verdict, first_try, holds, on_arrows
 from sage_seiberg.potentials.explorer import MOST_FIELDS, Explorer
 from sage_seiberg.potentials.routes import constructed, samples, through_seed
 from sage_seiberg.potentials.theorems import Models, phase_with_arrows, prove
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.straightening import oriented_like
 
 SMALL = 14  # below this many nodes, the engine and its invariants go first
 _GEOMETRY = "toric diagram", "central charge", "index"

@@ -9,10 +9,10 @@ import numpy as np
 from sage_seiberg.core.lineage import joined
 from sage_seiberg.core.model import Model
 from sage_seiberg.core.theory import Labelled
-from sage_seiberg.potentials.construction import meeting, oriented_like, trimmed
-from sage_seiberg.potentials.phases import anchor
+from sage_seiberg.potentials.anchor import anchor
 from sage_seiberg.potentials.theorems import Models
 from sage_seiberg.search.shorten import shorten
+from sage_seiberg.search.straightening import meeting, oriented_like, trimmed
 
 _SAMPLE_RANGE = 20, 200  # of a symbol that is not large
 _SAMPLE_TRIES = 200

@@ -11,14 +11,15 @@ from sage_seiberg.core.model import Model
 from sage_seiberg.core.potential import Toric
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.potentials import charges
+from sage_seiberg.potentials.anchor import anchor
 from sage_seiberg.potentials.explorer import Explorer, tiling_of
-from sage_seiberg.potentials.phases import Phases, anchor
 from sage_seiberg.proofs import nodes, separate
 from sage_seiberg.proofs.dossier import Pair
 from sage_seiberg.proofs.effort import QUICKLY
 from sage_seiberg.proofs.invariants import difference
 from sage_seiberg.proofs.proof import Proof
 from sage_seiberg.search.budget import DEFAULT_TIMEOUT, Budget
+from sage_seiberg.search.phases import Phases
 
 _SIDES = "source", "target"
 

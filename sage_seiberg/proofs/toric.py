@@ -29,8 +29,9 @@ from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.flood import Flood
 from sage_seiberg.search.goals import word_of
 from sage_seiberg.search.greedy import descend
-from sage_seiberg.search.tiling_search import MOST_NODES, tilings
+from sage_seiberg.search.tiling_search import tilings
 
+_MOST_NODES = 100
 _MOST_POWER = 60  # of a loop, to make it unipotent on the kernel
 _GUESSES = 8
 _TILING_STATES = 1000  # a tiling mostly takes three a node
@@ -63,7 +64,7 @@ def balanced_member(quiver: Theory, budget: Budget) -> list[int] | None:
 
     The member with the fewest arrows often is not one, so this descends on a guess at the ranks.
     """
-    if not 3 <= quiver.size <= MOST_NODES or quiver.large or fmpz_mat(quiver.exchange).rank() == quiver.size:
+    if not 3 <= quiver.size <= _MOST_NODES or quiver.large or fmpz_mat(quiver.exchange).rank() == quiver.size:
         return None
     word: list[int] = []
     for _ in range(_GUESSES):
@@ -116,6 +117,8 @@ def is_isolated_phase(quiver: Theory, witness: Any) -> bool:
 
 
 def find_tiling(quiver: Theory, budget: Budget) -> list[list[int]] | None:
+    if quiver.size > _MOST_NODES:
+        return None
     found = ([tiling.white, tiling.black] for tiling in tilings(quiver.matrix, budget))
     return next((terms for terms in found if is_isolated_phase(quiver, terms)), None)
 

@@ -11,7 +11,7 @@ from sage_seiberg.search.budget import Budget
 
 _UNSET = -1
 _STEPS_A_STATE = 8  # steps of this search that the budget counts as one quiver
-MOST_NODES = 100
+MOST_NODES = 300  # the search recurs once for each term
 _LONGEST = 8  # arrows in a term
 
 
@@ -93,7 +93,7 @@ class _Gluing:
             (sign, e) for sign in (0, 1) for e, other in enumerate(self.after[sign]) if other == _UNSET
         ]
         if not lacking:
-            yield Tiling(*self.after)
+            yield Tiling(self.after[0], self.after[1], [tail for tail, _ in self.ends])
             return
         fewest, best = 1 << 30, lacking[0]
         for sign, e in lacking:
@@ -109,17 +109,18 @@ class _Gluing:
             self.spare[sign] += length - 3
 
 
+def balanced(a: np.ndarray) -> bool:
+    """Return whether the arrows ``a`` have the degrees of a tiling, on no more nodes than are searched."""
+    size, count, degrees = len(a), int(a.sum()), a.sum(0)
+    even = (degrees == a.sum(1)).all() and degrees.min() > 1
+    return bool(even and size <= MOST_NODES and count <= 3 * size and not (count - size) % 2)
+
+
 def tilings(a: np.ndarray, budget: Budget) -> Iterator[Tiling]:
     """Yield gluings of the arrows ``a`` whose terms meet no node twice, short terms first. Few are consistent."""
-    size, count, degrees = len(a), int(a.sum()), a.sum(0)
-    if (
-        size > MOST_NODES
-        or (degrees != a.sum(1)).any()
-        or degrees.min() < 2
-        or count > 3 * size
-        or (count - size) % 2
-    ):
+    if not balanced(a):
         return
+    size, count = len(a), int(a.sum())
     for longest in range(3, min(size, _LONGEST) + 1):
         # The terms of one sign must be able to hold all the arrows.
         if longest * (count - size) >= 2 * count:

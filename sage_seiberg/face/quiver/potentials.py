@@ -185,7 +185,8 @@ class Potentials(QuiverBase):
             3 toric phases
         """
         from sage_seiberg.face.toric import ToricPhases
-        from sage_seiberg.potentials.phases import Phases, anchor
+        from sage_seiberg.potentials.anchor import anchor
+        from sage_seiberg.search.phases import Phases
 
         most = limit(max_states, "max_states")
         budget = Budget(most, timeout)

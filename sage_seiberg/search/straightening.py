@@ -14,8 +14,8 @@ import numpy as np
 from sage_seiberg.core import squares
 from sage_seiberg.core.potential import Toric
 from sage_seiberg.core.tilings import Tiling
-from sage_seiberg.potentials.phases import Phases
 from sage_seiberg.search.budget import Budget
+from sage_seiberg.search.phases import Phases
 
 _NEARBY = 200_000  # phases times fields, in the breadth-first look that finds the short ways
 _ATTEMPTS = 400

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from sage_seiberg.core import squares
-from sage_seiberg.core.model import Model
-from sage_seiberg.core.potential import Toric
 from sage_seiberg.core.tilings import Tiling
-from sage_seiberg.potentials.explorer import way_to_tiling
 from sage_seiberg.search.budget import Budget
 
 _WORK = 1 << 22  # a chunk has about this many fields times nodes, so that timeouts and Ctrl-C are prompt
@@ -92,24 +88,3 @@ class Phases:
         first, stop = (0, self._colours) if self._colours == 2 or not self._negate else (1, 2)
         codes = squares.codes(np.concatenate(self._chunks), first, stop, True)
         return list(map(self.index.get, _rows(codes)))
-
-
-class Anchor(NamedTuple):
-    """``word`` leads to ``model``, a consistent tiling with no frozen node."""
-
-    word: list[int]
-    model: Model
-    toric: Toric
-
-
-def anchor(model: Model, budget: Budget, equal_ranks: bool = True) -> Anchor | None:
-    """Return a toric phase of the model, if one is found."""
-    word = None if model.theory.has_frozen else way_to_tiling(model, budget)
-    if word is None:
-        return None
-    try:
-        end = model.dualize(word)
-    except ValueError:  # with these ranks, the way back is forbidden
-        return None
-    toric = end.potential.consistent
-    return Anchor(word, end, toric) if toric and (not equal_ranks or len(set(end.ranks or ())) == 1) else None
