@@ -8,10 +8,10 @@ import pytest
 
 from sage_seiberg.catalogue.dynkin import Type
 from sage_seiberg.catalogue.names import named
-from sage_seiberg.catalogue.products import framed, mutable_part
+from sage_seiberg.catalogue.products import framed, mutable_part, triangle_product
 from sage_seiberg.catalogue.words import cartan_matrix, word_quiver
 from sage_seiberg.core.replay import replay
-from sage_seiberg.core.theory import Labelled
+from sage_seiberg.core.theory import Labelled, Theory
 from sage_seiberg.core.walks import random_walk
 from sage_seiberg.methods.solve import solve
 from sage_seiberg.networks.guide.advice import Guide
@@ -21,6 +21,7 @@ from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.campaign import Campaign
 from sage_seiberg.search.energy import Energy
 from sage_seiberg.search.growing import grown
+from sage_seiberg.search.layers import product_route
 from sage_seiberg.search.reddening import checked, reddening
 from sage_seiberg.search.tapes import Tape, TwistTape
 from sage_seiberg.search.tropical import walk_down
@@ -127,6 +128,34 @@ def test_bare_toric_phases_are_joined_by_square_moves(ranked, seed):
     outcome = solve(source, target.permuted(rng.permutation(target.size)), timeout=None, max_states=100_000)
     assert outcome.stage == "tiling"
     assert source.dualize(outcome.word).key() == target.key()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_triangle_products_of_two_trees_are_joined_in_any_orientation(seed):
+    rng = np.random.default_rng(seed)
+    trees = [
+        NATURAL["from_arrows"](
+            n, [(int(rng.integers(max(0, i - 1 - seed % 4), i)), i, 1) for i in range(1, n)]
+        )
+        for n in rng.integers(6, 13, 2).tolist()
+    ]
+    source, target = (
+        triangle_product(*(NATURAL["reoriented"](tree, rng) for tree in pair))
+        for pair in (trees, trees[::-1])
+    )
+    outcome = solve(source, target.permuted(rng.permutation(target.size)), max_states=10_000)
+    assert outcome.stage == "product"
+    assert source.dualize(outcome.word).key() == target.key()
+
+
+def test_products_keep_their_ranks():
+    star = np.zeros((5, 5), int)
+    star[0, 1:] = 1
+    factors = [Theory.from_adjacency(arrows) for arrows in (star, star.T)]
+    ranks = np.kron([2, 1, 1, 1, 1], [2, 1, 1, 1, 1])
+    source, target = (triangle_product(factor, factors[0]).with_ranks(ranks) for factor in factors)
+    assert source.dualize(product_route(source, target, False).word).key() == target.key()
+    assert not product_route(source, target.with_ranks(2 * ranks), False)
 
 
 def test_the_guide_lets_the_anchors_join_more_sparse_quivers():

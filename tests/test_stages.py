@@ -43,6 +43,7 @@ CASES = {
     "nearby, lower down": lambda: (named("dP3").dualize([0]), named("dP3").dualize([1, 4, 2, 0, 3, 5] * 5)),
     "quick proofs": lambda: (named("F0"), named("dP1")),
     "surface": lambda: (surface(5, 1), surface(5, 1, seed=1)),
+    "product": lambda: NATURAL["affine_products"](110, np.random.default_rng(0))[1:],
     "small class": lambda: walked(ranked([[2, 2, 0], [0, 5, 3], [2, 3, 4]]), [2, 1, 0, 2]),
     "steepest descent": lambda: scrambles("C3/Z4xZ5", 1),
     "tiling": lambda: NATURAL["toric_phases"](True, 50, np.random.default_rng(0))[1:],

@@ -155,7 +155,13 @@ def _square_moves(attempt: Attempt, share: int) -> End:
     return toric_route(attempt, share)
 
 
-def _tileable(attempt: Attempt) -> bool:
+def _flattening(attempt: Attempt, share: int) -> End:
+    from sage_seiberg.search.layers import product_route
+
+    return product_route(*attempt.roots, attempt.labelled)
+
+
+def _wide_and_unframed(attempt: Attempt) -> bool:
     plain = attempt.reversible and not (attempt.large or attempt.roots[0].has_frozen)
     return attempt.size >= WIDE and plain and attempt.labelled != Labelled.ALL
 
@@ -206,9 +212,10 @@ STAGES = (
     Stage("nearby, lower down", _at(0), lambda a: a.moved or a.large, _lower_down, _nearby),
     Stage("quick proofs", _at(0), _always, Proving(QUICKLY), kind="proof"),
     Stage("surface", _at(0), _compiled(10), _flips, direct=True),
+    Stage("product", _at(0), _wide_and_unframed, _flattening),
     Stage("small class", _at(0), _compiled(), lambda a, share: a.best_first(DOWNHILL, share, False), lambda size: 200),
     Stage("steepest descent", _at(0), _always, lambda a, share: a.fall()),
-    Stage("tiling", range(1, 4), _tileable, _square_moves, lambda size: 200 * size),
+    Stage("tiling", range(1, 4), _wide_and_unframed, _square_moves, lambda size: 200 * size),
     Stage("slow proofs", range(2, 4), _long_enough, Proving(SLOWLY), kind="proof"),
     Stage("renaming", _at(3), lambda a: a.labelled == Labelled.ALL and a.reversible, _renaming),
     Stage("big search", _from(1), lambda a: a.large, _big_search, lambda size: 200),
