@@ -15,8 +15,6 @@ The import also gives ``seiberg_path_to`` and ``find_dual_path`` to Sage's own q
     'dual'
 """
 
-from __future__ import annotations
-
 import logging
 import sys
 from importlib import import_module

@@ -1,6 +1,8 @@
 """The paper's networks: features, alignment, checkpoints and training."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -173,6 +175,17 @@ def test_the_weights_do_not_depend_on_the_number_of_processes(pairs, tmp_path):
         train("agnn", pairs, tmp_path / str(n_jobs), n_jobs=n_jobs, **options)
     one, two = (checkpoints.locate("agnn", tmp_path / name).read_bytes() for name in "12")
     assert one == two
+
+
+def test_a_plain_script_trains_in_two_processes_once_and_with_no_warning(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "from sage_seiberg.learning import make_dataset, train\n"
+        "print('started')\n"
+        "train('agnn', make_dataset(['dP1'], pairs=50), 'mine', steps=2, batch_size=8, n_jobs=2)\n"
+    )
+    run = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, run.stdout) == (0, "started\n"), run.stderr
+    assert "Warning" not in run.stderr
 
 
 def test_fine_tuning_starts_from_the_checkpoint(pairs, tmp_path):

@@ -39,7 +39,7 @@ def walk(quiver, steps, rng):
     for node in rng.choices(quiver.vertices(), k=steps):
         try:
             dual = quiver.seiberg_dual(node)
-        except (ForbiddenMove, TooMuchWork):
+        except ForbiddenMove, TooMuchWork:
             continue
         quiver = dual if dual._arrow_count() < 100 else quiver
     return quiver

@@ -1,7 +1,5 @@
 """The cascade: at each step, the duality that lowers a rank the most."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -49,7 +47,7 @@ def _steepest(model: Model) -> tuple[int, Model] | None:
             break
         try:
             return node, model.dualize([node])
-        except (ForbiddenMove, TooMuchWork):
+        except ForbiddenMove, TooMuchWork:
             continue
     return None
 

@@ -1,7 +1,5 @@
 """The name and the simplest phases of a theory with a superpotential or symbolic ranks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache

@@ -51,10 +51,10 @@ class Basin:
     count: int = 1
     splits: Splits = ()
     graph: Theory | None = None
-    joined: "Basin | None" = None
+    joined: Basin | None = None
 
     @property
-    def leader(self) -> "Basin":
+    def leader(self) -> Basin:
         basin = self
         while basin.joined is not None:
             basin = basin.joined

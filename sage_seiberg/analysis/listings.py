@@ -1,7 +1,5 @@
 """A duality class in order of distance: on the engine where rule (2.3) is exact, and otherwise field by field."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress

@@ -23,7 +23,7 @@ class Link(NamedTuple):
     other: int
     other_word: list[int]
 
-    def flipped(self) -> "Link":
+    def flipped(self) -> Link:
         return Link(self.other, self.other_word, self.member, self.word)
 
     def image(self, theories: Sequence[Theory]) -> list[int]:
@@ -41,7 +41,7 @@ class Findings:
     proofs: dict[tuple[int, int], str] = field(default_factory=dict)
     undecided: list[tuple[int, int]] = field(default_factory=list)
 
-    def update(self, other: "Findings") -> None:
+    def update(self, other: Findings) -> None:
         self.links += other.links
         self.trails |= other.trails
         self.graphs |= other.graphs
@@ -79,7 +79,7 @@ class Partition:
         return vars(found) | {"links": list(map(tuple, found.links)), "graphs": graphs}
 
     @classmethod
-    def restored(cls, theories: Sequence[Theory], record: dict[str, Any]) -> "Partition":
+    def restored(cls, theories: Sequence[Theory], record: dict[str, Any]) -> Partition:
         findings = Findings(**record)
         findings.links = [Link(*link) for link in record["links"]]
         findings.graphs = {member: Theory.from_adjacency(rows) for member, rows in record["graphs"].items()}

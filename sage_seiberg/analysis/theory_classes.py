@@ -4,8 +4,6 @@ Each such theory is compared with one member of every class so far that no toric
 quiver joins the first theory that reaches it, and the engine sorts the other bare quivers.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 

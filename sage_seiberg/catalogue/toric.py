@@ -1,7 +1,5 @@
 """The superpotentials of the catalogue. Each has the nodes and arrows of its family's formula."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache

@@ -200,7 +200,7 @@ def verify(
             report(as_json, {"status": "not_dual", "reason": reason}, f"not dual: {reason}")
             raise typer.Exit(Exit.NOT_DUAL)
         claim.verify()
-    except (TooManyDigits, TooMuchWork):
+    except TooManyDigits, TooMuchWork:
         raise
     except ValueError as error:
         if isinstance(claim, Refutation) and budget.late:

@@ -1,7 +1,5 @@
 """The commands that turn a framed quiver red."""
 
-from __future__ import annotations
-
 import math
 from typing import Annotated, Any
 

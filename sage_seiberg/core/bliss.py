@@ -1,7 +1,5 @@
 """Canonical orders of the quivers that are too symmetric for the compiled search, by igraph's BLISS."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -8,8 +8,6 @@ two give different forms, so the choice between them must not depend on the labe
 rests on the shape of the tree: see :func:`_search`.
 """
 
-from __future__ import annotations
-
 import numba
 import numpy as np
 

@@ -1,7 +1,5 @@
 """Integers of any size and origin: checking them, and writing them as text."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import operator

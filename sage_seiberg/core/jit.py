@@ -1,7 +1,5 @@
 """Compilation with numba, and the on-disk cache of compiled kernels."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import pickle
@@ -11,14 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
 from numba.core import caching, event, serialize
 from numba.extending import register_jitable
 
-F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parents[1]
 # Each module with kernels, and the modules whose kernels it can reach.
 _KERNEL_HOMES: dict[str, set[str]] = {}
@@ -87,7 +84,7 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, result)
 
 
-def _kernel(function: F, nogil: bool, counted: bool = True) -> F:
+def _kernel[F: Callable[..., Any]](function: F, nogil: bool, counted: bool = True) -> F:
     module = function.__module__
     if module not in _KERNEL_HOMES:
         _KERNEL_HOMES[module] = _kernel_modules(module)
@@ -97,12 +94,12 @@ def _kernel(function: F, nogil: bool, counted: bool = True) -> F:
     return cast(F, kernel)
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """Compile ``function`` on its first call, and keep the result for later processes."""
     return _kernel(function, nogil=True)
 
 
-def inner(function: F) -> F:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """Like :func:`compiled`, for a kernel that makes no array and returns none.
 
     It counts no references to its arguments, which in a small quiver costs more than the work.
@@ -110,17 +107,17 @@ def inner(function: F) -> F:
     return _kernel(function, nogil=True, counted=False)
 
 
-def calls_python(function: F) -> F:
+def calls_python[F: Callable[..., Any]](function: F) -> F:
     """Like :func:`compiled`, for a kernel with a ``numba.objmode`` block."""
     return _kernel(function, nogil=False)
 
 
-def portable(function: F) -> F:
+def portable[F: Callable[..., Any]](function: F) -> F:
     """Let kernels call ``function``, and leave it plain Python for matrices of big integers."""
     return cast(F, register_jitable(error_model="numpy")(function))
 
 
-def exact(function: F) -> F:
+def exact[F: Callable[..., Any]](function: F) -> F:
     """Run ``function`` compiled if its first argument is an int64 array, and interpreted otherwise."""
     fast = compiled(function)
 

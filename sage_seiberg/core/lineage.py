@@ -1,7 +1,5 @@
 """A superpotential as a seed and the dualities since. It is written out only on demand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Ranks that are linear in symbols, such as (N, N + M). Every symbol stands for a positive integer."""
 
-from __future__ import annotations
-
 import ast
 import numbers
 import re
@@ -50,7 +48,7 @@ def _parsed(rank: Any) -> Counter[str]:
         if len(text) > _LONGEST:
             raise SyntaxError
         return _coefficients(ast.parse(text, mode="eval").body)
-    except (SyntaxError, RecursionError):
+    except SyntaxError, RecursionError:
         raise ValueError(
             f"a rank must be an integer, or linear in symbols with integer coefficients, not {str(rank)[:60]!r}"
         ) from None

@@ -1,7 +1,5 @@
 """Checks that turn a user's rows of numbers into exact arrays, or name what is wrong with them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

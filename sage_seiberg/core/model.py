@@ -1,7 +1,5 @@
 """A theory with all that is known of it: arrows, ranks, and perhaps a superpotential and symbolic ranks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate
@@ -251,7 +249,7 @@ class Model(NamedTuple):
                 return image
         try:
             found = self.redefinition(other, labelled) or _lower_down(self, other, labelled)
-        except (TooMuchWork, ForbiddenMove):
+        except TooMuchWork, ForbiddenMove:
             return None
         return found and found.nodes
 

@@ -1,7 +1,5 @@
 """Convex lattice polygons, up to a change of basis and a translation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cmp_to_key
 from itertools import accumulate

@@ -3,8 +3,6 @@
 A field is a number. A *word* lists the fields of a closed path, and is kept in its least rotation.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Field redefinitions that permute and rescale. Finding none proves nothing: linear ones are not tried."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction

@@ -8,8 +8,6 @@ The same source runs compiled on int64 and interpreted on Python integers. ``lim
 that an int64 matrix may hold, and 0 for Python integers.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import exact, portable

@@ -5,8 +5,6 @@ are kept beside it. A hash finds candidates for a duplicate, and an entry-by-ent
 The rare state that int64 cannot hold has an empty row in the arrays, and lives in a dictionary.
 """
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Hashable, Sequence

@@ -1,15 +1,13 @@
 """A quiver gauge theory as arrays, on the nodes 0 to n - 1."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sage_seiberg.core import matrices, rule
-from sage_seiberg.core.cached import cached_property
 from sage_seiberg.core.canonical import canonical_order, isomorphism
 from sage_seiberg.core.digits import TooManyDigits, headroom
 from sage_seiberg.core.graphs import spanning_trees

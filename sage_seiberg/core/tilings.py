@@ -4,8 +4,6 @@ Every field lies in one positive (white) term of W and one negative (black) term
 follow the field e in those terms. A *zig-zag* is a closed path that follows the two permutations in turn.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Random walks in a duality class."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import exact

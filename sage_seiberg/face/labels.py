@@ -1,7 +1,5 @@
 """The labels that users give to nodes, and the phrases that mention them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -43,7 +41,7 @@ def positions(nodes: Any, index: Mapping[Hashable, int]) -> list[int]:
     for node in nodes:
         try:
             found.append(index[node])
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise _unknown(node, index) from None
         if type(node) in _BOOLEANS and _BOOLEANS.isdisjoint(map(type, index)):  # True would pass for 1
             raise _unknown(node, index)

@@ -267,7 +267,7 @@ class MutationClass(Sequence["SeibergQuiver"], Stored):
     def __contains__(self, value: object) -> bool:
         try:
             self.index(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return False
         return True
 

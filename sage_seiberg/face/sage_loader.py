@@ -1,7 +1,5 @@
 """Start Sage on first use, whether it is the full distribution or the modular one."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from functools import cache

@@ -8,8 +8,6 @@ EXAMPLES::
     X*Y*Z - X*Z*Y
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """Symbolic ranks on their way into and out of Sage."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any

@@ -47,7 +47,7 @@ class Certificate(NamedTuple):
         }
 
     @classmethod
-    def from_record(cls, record: Any) -> "Certificate":
+    def from_record(cls, record: Any) -> Certificate:
         """The inverse of :meth:`to_record`. It does not replay."""
         check_stamp(record, CERTIFICATE)
         if "proof" in record:
@@ -63,7 +63,7 @@ class Certificate(NamedTuple):
         write_text(path, json_text(self.to_record()) + "\n")
 
     @classmethod
-    def read(cls, path: PathLike, replay: bool = True) -> "Certificate":
+    def read(cls, path: PathLike, replay: bool = True) -> Certificate:
         """Load a certificate, and refuse a false one unless ``replay`` is off."""
         with reading(path) as text:
             certificate = cls.from_record(parse_json(text))
@@ -83,7 +83,7 @@ class Refutation(NamedTuple):
     labelled: int
 
     @classmethod
-    def of(cls, source: Entry, target: Entry, proof: Any, labelled: int) -> "Refutation":
+    def of(cls, source: Entry, target: Entry, proof: Any, labelled: int) -> Refutation:
         return cls(source, target, proof.theorem, proof.witness, proof.reason, labelled)
 
     def to_record(self) -> dict[str, Any]:
@@ -96,7 +96,7 @@ class Refutation(NamedTuple):
         }
 
     @classmethod
-    def from_record(cls, record: Any) -> "Refutation":
+    def from_record(cls, record: Any) -> Refutation:
         """The inverse of :meth:`to_record`. It does not check the proof."""
         check_stamp(record, CERTIFICATE)
         for key in ("source", "target", "proof"):

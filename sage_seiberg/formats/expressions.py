@@ -1,7 +1,5 @@
 """The values of lines in the bracketed notations. Nothing is run: ``brackets.lark`` says all that can be read."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable
@@ -77,7 +75,7 @@ def _product(left: Any, right: Any) -> Any:
 
 def _sum(left: Any, right: Any) -> Any:
     if isinstance(left, list) and isinstance(right, list) and len(left) == len(right):
-        return Items(map(_sum, left, right), style_of(left) or "rows")
+        return Items(map(_sum, left, right, strict=True), style_of(left) or "rows")
     if isinstance(left, list) or isinstance(right, list):
         raise ValueError("the two sides of a sum have different shapes")
     return _each(lambda x: x + _each(lambda y: y, right), left)

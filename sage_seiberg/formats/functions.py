@@ -1,7 +1,5 @@
 """The functions that people wrap around a matrix, and what each does to it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """One matrix in the cells of a table, with its labels, ranks and frozen nodes."""
 
-from __future__ import annotations
-
 import csv
 import io
 import math

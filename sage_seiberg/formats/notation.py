@@ -1,7 +1,5 @@
 """Superpotentials as physicists type them, and the names of their fields."""
 
-from __future__ import annotations
-
 import numbers
 import re
 from collections import Counter
@@ -185,7 +183,7 @@ def coefficient(value: Any) -> Fraction:
     """Return a rational number, however it is given."""
     try:
         return Fraction(int(value)) if isinstance(value, numbers.Integral) else Fraction(str(value))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise ValueError(f"a coefficient must be a rational number, not {str(value)[:40]!r}") from None
 
 

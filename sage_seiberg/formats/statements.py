@@ -1,7 +1,5 @@
 """From the values in a file, whatever their notation, to its quivers."""
 
-from __future__ import annotations
-
 import math
 import re
 from bisect import bisect

@@ -1,7 +1,5 @@
 """Finding the matrices, ranks and titles among lines of CSV or plain text."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator

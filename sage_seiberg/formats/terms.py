@@ -1,7 +1,5 @@
 """From a user's terms and fields to a checked superpotential."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Reading text: each line is a comment, a statement in brackets, or part of a table. None is just skipped."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -10,8 +10,6 @@ EXAMPLES::
     'dual'
 """
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The networks on their own: their scores, monotonicity and policy margins (sections 4.1.1 and 4.2.1)."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -2,8 +2,6 @@ r"""
 Sections 6 and 7 of arXiv:2607.28628 in one call.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from pathlib import Path

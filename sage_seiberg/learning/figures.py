@@ -1,7 +1,5 @@
 """The paper's figures, drawn from the frames of ``metrics`` and ``diagnostics``."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -9,8 +9,6 @@ EXAMPLES::
     {'bfs': 1.0, 'hybrid_lca': 1.0}
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain

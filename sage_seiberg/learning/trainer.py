@@ -12,8 +12,6 @@ EXAMPLES::
     'dual'
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

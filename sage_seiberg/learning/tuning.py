@@ -8,8 +8,6 @@ EXAMPLES::
     DGNN(lambda_dgnn=1.0, dgnn=None)
 """
 
-from __future__ import annotations
-
 from dataclasses import is_dataclass, replace
 from typing import Any
 

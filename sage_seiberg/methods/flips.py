@@ -8,8 +8,6 @@ A *side* is an arc as one of its two triangles sees it, or a piece of the bounda
 of the surface as it is now cut. The corners that are matched between the two surfaces are numbered from 0.
 """
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

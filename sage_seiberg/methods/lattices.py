@@ -5,8 +5,6 @@ It is seen from the side x = 0, which starts at the corner y = k. Fock and Gonch
 quiver, and the mutations of a flip.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Mutation loops: paths from a theory to itself that move the seed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Searching a duality class for a member with some property."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count

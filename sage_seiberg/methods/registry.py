@@ -1,7 +1,5 @@
 """The names of the methods. Nothing is imported until one is used."""
 
-from __future__ import annotations
-
 from dataclasses import fields
 from functools import cache
 from pathlib import Path

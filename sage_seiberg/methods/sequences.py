@@ -1,7 +1,5 @@
 """Reddening and maximal green sequences of a theory's gauge nodes, or proofs that there are none."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The question "are these two theories dual?", from a method's name to a checked answer."""
 
-from __future__ import annotations
-
 from itertools import count
 from typing import Any
 

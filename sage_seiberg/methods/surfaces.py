@@ -4,8 +4,6 @@ For SL_k with k > 2, both must be triangulations, as most quivers of such a clas
 allowed where they lie on the boundary.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial

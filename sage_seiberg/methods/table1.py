@@ -13,8 +13,6 @@ EXAMPLES::
     'dual'
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, fields
 from typing import Any

@@ -1,7 +1,5 @@
 """Checkpoints: safetensors files that say which network they hold. Loading never unpickles."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -4,8 +4,6 @@ After a change to a network's definition or to the shipped sizes, ``python -m sa
 writes the shipped graphs again.
 """
 
-from __future__ import annotations
-
 import logging
 import sys
 import warnings

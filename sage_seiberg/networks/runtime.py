@@ -5,8 +5,6 @@ checkpoint of the same kind and sizes. The graphs for the shipped sizes are ship
 first use, and kept in the user's cache.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """The one training loop: seeded, resumable, on CPU or GPU. A task says what is learned."""
 
-from __future__ import annotations
-
 import json
 import platform
 import time
@@ -13,6 +11,7 @@ import numpy as np
 import pandas as pd
 import torch
 from joblib import effective_n_jobs
+from joblib.externals.loky.backend import get_context
 from matplotlib.figure import Figure
 from torch.utils.data import DataLoader
 from tqdm import tqdm
@@ -144,10 +143,13 @@ def fit(
         done, spent = (history[-1]["step"], history[-1]["cpu_seconds"]) if history else (0, 0)
         start, losses = time.process_time() - spent, []
         bar = tqdm(range(done, steps), output.stem, steps, initial=done, disable=not progress)
+        workers = effective_n_jobs(integer(n_jobs, "n_jobs")) - 1
         batches = DataLoader[int](
             range(done, steps),  # type: ignore[arg-type]
             batch_size=None,
-            num_workers=effective_n_jobs(integer(n_jobs, "n_jobs")) - 1,
+            num_workers=workers,
+            # Python's own processes would run the user's script again.
+            multiprocessing_context=get_context("loky") if workers else None,
             collate_fn=partial(_drawn, task, seed),  # type: ignore[arg-type]
             pin_memory=gpu,
         )

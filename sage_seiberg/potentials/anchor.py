@@ -1,7 +1,5 @@
 """A toric phase of a theory that has a superpotential."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sage_seiberg.core.model import Model

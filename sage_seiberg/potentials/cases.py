@@ -4,8 +4,6 @@ Words come from the engine on arrows, from the two lineages, from a construction
 replayed with the superpotentials before it counts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 

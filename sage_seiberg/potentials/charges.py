@@ -1,7 +1,5 @@
 """R-charges and the central charge a at large N, by a-maximization. C^3 has a = N^2 / 4."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import gcd
 

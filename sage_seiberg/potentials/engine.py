@@ -1,7 +1,5 @@
 """The engine on arrows, put to two models, and when its answer is one about their superpotentials too."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

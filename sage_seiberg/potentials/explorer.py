@@ -1,7 +1,5 @@
 """The duals of a model, each with its superpotential. It is a thousand times slower than the engine on arrows."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from heapq import heappop, heappush

@@ -1,7 +1,5 @@
 """Words between two theories that need no search, and numbers to search with in the place of symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 import numpy as np

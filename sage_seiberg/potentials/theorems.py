@@ -1,7 +1,5 @@
 """The theorems that part theories with a superpotential or symbolic ranks. doc/superpotentials.md states them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any

@@ -173,7 +173,7 @@ def by_closure(pair: Pair, witness: str) -> str | None:
 
 def by_exhaustion(pair: Pair, witness: list[int]) -> str | None:
     """Enumerate the class of one side, which is said to have so many members."""
-    side, size = map(number, items(witness, 2), (2, 1 << 40))
+    side, size = map(number, items(witness, 2), (2, 1 << 40), strict=True)
     (name, theory), (other_name, other) = (("source", pair.source), ("target", pair.target))[
         :: -1 if side else 1
     ]

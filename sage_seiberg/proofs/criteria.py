@@ -1,7 +1,5 @@
 """The criteria by which a full subquiver of one member shows that a class lacks something. All quivers are plain."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple

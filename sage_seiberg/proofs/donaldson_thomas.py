@@ -1,7 +1,5 @@
 """Parting two plain quivers by their reddening sequences, and by the Donaldson-Thomas maps that those give."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple

@@ -41,7 +41,7 @@ class Dossier(Profile):
         return self._found[search, arguments]
 
     @cached_property
-    def plain(self) -> "Dossier | None":
+    def plain(self) -> Dossier | None:
         """The dossier of the quiver on the gauge nodes."""
         if self.quiver is None:
             return None
@@ -61,7 +61,7 @@ class Pair:
         self._dossiers: dict[Effort, list[Dossier]] = {}
 
     @classmethod
-    def of(cls, first: Dossier, second: Dossier, paired: bool) -> "Pair":
+    def of(cls, first: Dossier, second: Dossier, paired: bool) -> Pair:
         """Return the pair of two theories that have their dossiers already."""
         pair = cls(first.root, second.root, first.budget)
         pair.paired, pair._dossiers = paired, {effort: [first, second] for effort in (QUICKLY, SLOWLY)}

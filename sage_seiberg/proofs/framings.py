@@ -60,7 +60,7 @@ def check(pair: Pair, witness: Any) -> str | None:
     if proof["criterion"] not in ("triangle", "closed_surface") or len(proof["nodes"]) < quivers[0].size:
         return None
     # In these classes the kernel is a line, and its positive vector stays positive. So no move changes a product.
-    ours, theirs = map(_products, (pair.source, pair.target), quivers)
+    ours, theirs = map(_products, (pair.source, pair.target), quivers, strict=True)
     if ours is None or theirs is None or ours == theirs:
         return None
     return (

@@ -1,7 +1,5 @@
 """Proofs that one quiver lacks a reddening sequence, a maximal green sequence, or some kind of member."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any

@@ -72,7 +72,7 @@ class Proof(Stored):
     reason: str = ""
     labelled: int = 0
 
-    def _checked(self, pair: Pair) -> "Proof | None":
+    def _checked(self, pair: Pair) -> Proof | None:
         """Return this proof with the reason that the pair itself gives, or ``None`` if it does not hold."""
         if self.theorem not in THEOREMS:
             return None
@@ -80,7 +80,7 @@ class Proof(Stored):
             return None  # the other theorems take the nodes to match
         try:
             reason = THEOREMS[self.theorem].check(pair, self.witness)
-        except (Unfounded, TooManyDigits):
+        except Unfounded, TooManyDigits:
             return None
         return Proof(self.theorem, self.witness, reason, int(pair.labelled)) if reason else None
 

@@ -55,7 +55,7 @@ class _MainTerm:
         self.forms = acb_mat([[form[j] for j in range(len(forms))] for form in forms])
 
     @classmethod
-    def of(cls, polynomial: Any) -> "_MainTerm | None":
+    def of(cls, polynomial: Any) -> _MainTerm | None:
         roots = [root for root, power in polynomial.complex_roots() for _ in range(power)]
         top, *others = sorted(roots, key=lambda root: -abs(root).mid())
         leads = top.imag.is_zero() and top.real > 0 and all(abs(root) < top.real for root in others)

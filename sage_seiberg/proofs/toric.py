@@ -1,7 +1,5 @@
 """The toric phases of an isolated toric singularity are all its duals with equal ranks, and square moves join them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -220,7 +218,7 @@ def _have_equal_ranks(pair: Pair, words: list[list[int]]) -> bool:
         return all(
             len(set(end.dualize(word).ranks or ())) == 1 for end, word in zip(ends, words, strict=True)
         )
-    except (ForbiddenMove, TooManyDigits):
+    except ForbiddenMove, TooManyDigits:
         return False
 
 

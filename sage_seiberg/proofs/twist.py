@@ -4,8 +4,6 @@ The loop of a reddening sequence is the Donaldson-Thomas map, DT. The row (1, ..
 the c-vectors, so its norm after m turns is the norm of the C-matrix.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

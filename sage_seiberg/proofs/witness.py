@@ -1,15 +1,13 @@
 """Reading a witness, which is JSON data from anyone."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from sage_seiberg.core.theory import Theory
 from sage_seiberg.search.budget import Budget
 from sage_seiberg.search.green import transport
-
-T = TypeVar("T")
 
 
 class Unfounded(Exception):
@@ -31,7 +29,7 @@ def fields(witness: Any, *names: str) -> list[Any]:
     return [witness[name] for name in names]
 
 
-def choice(witness: Any, table: Mapping[str, T]) -> T:
+def choice[T](witness: Any, table: Mapping[str, T]) -> T:
     require(isinstance(witness, str) and witness in table)
     return table[witness]
 

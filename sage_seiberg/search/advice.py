@@ -1,7 +1,5 @@
 """Following a network that says how high a quiver is, and which of its moves lead down."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

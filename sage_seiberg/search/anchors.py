@@ -6,8 +6,6 @@ moves again. Opening an anchor's row on both sides finds more anchors: its neigh
 guessed. A wrong guess shows when the two sides stop agreeing, and the search then goes back to an earlier choice.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count, islice, product
 

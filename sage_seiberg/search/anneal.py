@@ -1,7 +1,5 @@
 """Simulated annealing on the energy. It crosses the plateaus of commuting moves that drown a best-first search."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled

@@ -1,7 +1,5 @@
 """A duality class, breadth first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 import numpy as np

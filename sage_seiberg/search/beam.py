@@ -1,7 +1,5 @@
 """The beam loop: keep the few best children of each generation, and forget the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 

@@ -1,7 +1,5 @@
 """The two-sided best-first loop (A*), which the paper's pathfinders share."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a search may spend, and what it has spent."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Callable, Iterator

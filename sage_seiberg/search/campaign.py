@@ -1,7 +1,5 @@
 """Bringing two quivers down to tidy ones, and joining those."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Colours: hashes of what is known of each anchor. They only steer a search, which ends in a replay."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -4,8 +4,6 @@ It adds three terms: each bundle's number of arrows to some power; the mesons, w
 and the logarithms of the ranks. Mesons pick out one orientation among the many of a tree.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 

@@ -1,7 +1,5 @@
 """What a judge is told of a guess: exact counts from the two F-matrices, in which no label and no family shows."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled

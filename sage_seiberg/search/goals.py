@@ -1,7 +1,5 @@
 """What a loop looks for, and the three ways in which it can end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple

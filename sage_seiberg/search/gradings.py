@@ -8,8 +8,6 @@ They are taken modulo small numbers, where they see more than over the rationals
 loops that the anchors have closed, which no count of crossings shows.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled, inner

@@ -1,7 +1,5 @@
 """Steepest descent of the rank sum, or of the number of arrows."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.deadline import overdue

@@ -10,8 +10,6 @@ vanishes just when the row is open, so it is a height that sees the whole quiver
 Matrices are those of :mod:`sage_seiberg.core.rule`, on gauge nodes, without ranks or vector-like pairs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

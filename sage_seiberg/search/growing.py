@@ -5,8 +5,6 @@ f-vector of the node's row. That shows at once whether they can, and is a height
 can those of any larger subquiver, so the node is *shut out*, and must join sooner.
 """
 
-from __future__ import annotations
-
 from bisect import bisect
 from functools import cached_property
 

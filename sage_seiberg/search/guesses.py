@@ -1,7 +1,5 @@
 """Guessing that a free node of one side is the same cluster variable as one of the other, of the same look."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 

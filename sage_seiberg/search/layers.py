@@ -6,8 +6,6 @@ a square differ by 2, a *diagonal* joins the other two. A mutation at a lowest n
 another such quiver. Nothing here is trusted: the levels of any other quiver only make a walk fail.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, product

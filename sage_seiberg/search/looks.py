@@ -4,8 +4,6 @@ A node's *look* hashes its degree, and how often its variable crosses the anchor
 Donaldson-Thomas map. No move elsewhere changes it, so only nodes of one look can be the same variable.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

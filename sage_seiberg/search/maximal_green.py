@@ -3,8 +3,6 @@
 Any reddening sequence gives the f-vectors, and a green walk down those mostly finds a short one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Opening the row of an anchor: greedily if that will do, and otherwise down its f-vector."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

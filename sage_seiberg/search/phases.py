@@ -1,7 +1,5 @@
 """The toric phases: the tilings that square moves reach from one."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 

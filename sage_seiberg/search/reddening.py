@@ -11,8 +11,6 @@ No one method finds them all, so these take turns, with more effort in each roun
 - *Tidying* anneals the quiver. A sequence of the tidy quiver, conjugated by the way there, is one of ours.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import Any, NamedTuple

@@ -6,8 +6,6 @@ the way back this is a loop, and it negates the product of v with any frozen row
 that for each v, and what then remains is easy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import permutations
 

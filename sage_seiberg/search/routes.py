@@ -1,7 +1,5 @@
 """Paths that need no search: straightening the branches of a thin quiver, and turning arrows at sinks and sources."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

@@ -4,8 +4,6 @@ A word leads to a seed, whose denominator vectors say how far each cluster varia
 surface, they count crossings. Walking that count down often finds a much more direct way back.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Least paths: a breadth-first search from both ends that rules out, or finds, anything shorter than a known word."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 import numpy as np

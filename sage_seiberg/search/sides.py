@@ -1,7 +1,5 @@
 """A seed in which some nodes are anchors: cluster variables that the other side of the search holds too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple

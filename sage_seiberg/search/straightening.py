@@ -5,8 +5,6 @@ own. Both tilings make the moves that draw their points towards one centre, and 
 That they do is observed and not proved, so the caller replays the words.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

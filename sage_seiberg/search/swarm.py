@@ -4,8 +4,6 @@ The advice has few resting places, even in a class that it never learned. So wal
 they stall soon find a common one, where a beam would spend its width on the neighbours of a single one.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.store import MOVE, PARENT, SIDE, Store

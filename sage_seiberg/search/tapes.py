@@ -3,8 +3,6 @@
 The twist is the Donaldson-Thomas map, which commutes with every mutation. Quivers and rows are as in ``tropical``.
 """
 
-from __future__ import annotations
-
 from copy import copy
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The brane tilings of a bare quiver, by backtracking over its superpotential one term at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -3,8 +3,6 @@
 A consistent tiling is sought for each quiver, and square moves between the two are constructed.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from sage_seiberg.core.potential import Toric

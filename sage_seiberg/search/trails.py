@@ -1,7 +1,5 @@
 """The way that one side of a search has come, and the joining of two such ways into a path."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

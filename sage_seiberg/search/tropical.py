@@ -7,8 +7,6 @@ there it names a product of that seed's cluster variables, the same whichever wa
 Every quiver here has only gauge nodes and no ranks. Rows are columns of floats, since they only steer a search.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled

@@ -1,7 +1,5 @@
 """Sage graphics drawn to scale, so that text and shapes keep their proportions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any

@@ -1,7 +1,5 @@
 """Ranks along a path, and the tree of a mutation class, as Sage graphics."""
 
-from __future__ import annotations
-
 import cmath
 import colorsys
 import math

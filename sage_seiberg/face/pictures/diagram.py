@@ -3,8 +3,6 @@
 Points are complex numbers, in centimetres.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Container
@@ -160,7 +158,9 @@ def lay_out(
     bends = zip(*(point.tolist() for point in _controls(starts, vias + side, ends)), strict=True)
     controls = [bend if bulge else None for bend, bulge in zip(bends, bulges.tolist(), strict=True)]
     at_mark = [i in marked or j in marked for i, j in zip(tails.tolist(), heads.tolist(), strict=True)]
-    arrows = list(map(Arrow, starts.tolist(), ends.tolist(), controls, texts, places.tolist(), at_mark))
+    arrows = list(
+        map(Arrow, starts.tolist(), ends.tolist(), controls, texts, places.tolist(), at_mark, strict=True)
+    )
 
     nodes, directions = np.append(tails, heads), np.append(leaving, arriving)
     outward = _outward(centres, nodes, directions)
@@ -177,7 +177,7 @@ def lay_out(
     numbers = frame.symbols or [tex_number(rank) for rank in theory.ranks or ()]
     numbers = numbers or [rf"{{\times}}{size}" * (size > 1) for size in sizes]
     flags = is_frozen.tolist(), [node in marked for node in range(theory.size)]
-    drawn = list(map(Node, centres.tolist(), names, numbers, sizes, *flags, outward.tolist()))
+    drawn = list(map(Node, centres.tolist(), names, numbers, sizes, *flags, outward.tolist(), strict=True))
     return Diagram(drawn, radius, arrows, bool(frame.symbols))
 
 

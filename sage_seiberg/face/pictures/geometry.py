@@ -1,7 +1,5 @@
 """Points as complex numbers, and the ways in which straight edges between them get in each other's way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

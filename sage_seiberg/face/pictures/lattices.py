@@ -3,8 +3,6 @@
 Each drawing takes the boolean matrix of a connected graph, and returns ``None`` if it is not of its kind.
 """
 
-from __future__ import annotations
-
 from itertools import permutations
 
 import numpy as np

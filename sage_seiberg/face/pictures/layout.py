@@ -4,8 +4,6 @@ Those come from stress majorization (Gansner, Koren and North), which makes dist
 distances in the graph. Lengths are in units of a typical edge.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 

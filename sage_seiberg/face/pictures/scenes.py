@@ -1,7 +1,5 @@
 """From quivers and the user's options to diagrams: which nodes are drawn as one block, and where they go."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np

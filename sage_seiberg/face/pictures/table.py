@@ -1,7 +1,5 @@
 """A table of text that stays text at the prompt, in a notebook and in LaTeX."""
 
-from __future__ import annotations
-
 import html
 from dataclasses import dataclass
 
@@ -18,7 +16,7 @@ class Table:
     def __repr__(self) -> str:
         widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
         lines = [self.header, ["-" * width for width in widths], *self.rows]
-        return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+        return "\n".join("  ".join(map(str.rjust, line, widths, strict=True)) for line in lines)
 
     def _repr_html_(self) -> str:
         def line(tag: str, cells: list[str]) -> str:

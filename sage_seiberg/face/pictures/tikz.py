@@ -1,7 +1,5 @@
 """A quiver as a TikZ picture that needs no TikZ library."""
 
-from __future__ import annotations
-
 import cmath
 import math
 import unicodedata

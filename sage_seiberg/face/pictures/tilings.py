@@ -1,7 +1,5 @@
 """A brane tiling and a toric diagram, as Sage graphics. Points are complex numbers, in centimetres."""
 
-from __future__ import annotations
-
 from itertools import pairwise, product
 from typing import Any
 

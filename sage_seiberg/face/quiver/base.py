@@ -1,14 +1,12 @@
 """Making a quiver, and reading off its parts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from sage_seiberg import formats
-from sage_seiberg.core.cached import cached_property
 from sage_seiberg.core.integers import brief
 from sage_seiberg.core.linear import is_symbolic
 from sage_seiberg.core.model import Model

@@ -1,7 +1,5 @@
 """The mutation class of a quiver, as a sequence or a graph."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Turn whatever a user calls a quiver into a theory and its labels."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import operator

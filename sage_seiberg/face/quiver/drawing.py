@@ -1,7 +1,5 @@
 """Pictures of one quiver."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from sage_seiberg.face import sage_loader

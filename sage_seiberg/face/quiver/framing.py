@@ -1,7 +1,5 @@
 """Adding frozen nodes to a quiver, and taking them away."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from itertools import count, islice
 from numbers import Integral

@@ -1,7 +1,5 @@
 """Dualizing a quiver, its anomalies, and its symmetries."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from sage_seiberg.core.theory import ForbiddenMove, Labelled

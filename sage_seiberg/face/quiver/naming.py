@@ -1,7 +1,5 @@
 """Saying which theory a quiver is: its type, its name, its invariants and its simplest phases."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from sage_seiberg.analysis import identify

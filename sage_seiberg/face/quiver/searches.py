@@ -1,7 +1,5 @@
 """Asking whether two quivers are dual."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from sage_seiberg.core.integers import limit

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from sage_seiberg.core.theory import Theory
 
-with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # it calls torch.jit.script
+with warnings.catch_warnings(action="ignore"):  # it calls torch.jit.script, which is deprecated
     from torch_geometric.data import Batch, Data
     from torch_geometric.nn import global_add_pool, global_max_pool
     from torch_geometric.utils import scatter

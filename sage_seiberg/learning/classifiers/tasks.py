@@ -70,7 +70,7 @@ def _without(sample: Sample, others: Sample) -> Sample:
 def _unseen(sample: Sample, seed: int, least: int) -> list[tuple[Sample, Sample]]:
     """Return up to five folds, each testing ``least`` or more non-isomorphic quivers of every label."""
     distinct = {theory.key(): label for theory, label in zip(*sample, strict=True)}
-    smallest = np.unique(list(distinct.values()), return_counts=True)[1].min()
+    smallest = int(np.unique(list(distinct.values()), return_counts=True)[1].min())
     return _folds(sample, unseen_folds(*sample, min(FOLDS, smallest // least), seed))
 
 

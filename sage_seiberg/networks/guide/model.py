@@ -4,8 +4,6 @@ It estimates the quiver's height, which is its distance from a tidy seed, and wh
 arrows and which nodes are frozen, so one set of weights serves theories with and without ranks.
 """
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -4,8 +4,6 @@ A walk wanders, so its length says little. Each is shortened first. The quivers 
 labelled with their distance from its start, and with the moves that could be taken back at once.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -4,8 +4,6 @@ Held out: larger quivers, L^{a,b,c}, the affine and the valued types, random bra
 with no factor of type A.
 """
 
-from __future__ import annotations
-
 from itertools import cycle
 
 import numpy as np

@@ -3,8 +3,6 @@
 Held out: valued types, plabic graphs, products of two types D or E, tilings, squids, and more than 130 nodes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, repeat

@@ -1,7 +1,5 @@
 """The judge: a small network on the facts of one guess, which ``search.evidence`` lists."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 

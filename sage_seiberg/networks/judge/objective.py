@@ -4,8 +4,6 @@ The guesses on the way to a path *held*. Any other counts against its kind by th
 Most wrong guesses show at once and cost little, so the judge learns above all to shun those that show late.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice

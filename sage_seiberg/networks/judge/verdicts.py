@@ -1,7 +1,5 @@
 """The judge as a search uses it. It runs without torch."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

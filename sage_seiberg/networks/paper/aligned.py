@@ -4,8 +4,6 @@ The paper's networks encode the two quivers apart, and compare the encodings. Th
 from its first layer on, which it learns from far fewer pairs.
 """
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

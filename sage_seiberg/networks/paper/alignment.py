@@ -4,8 +4,6 @@ An alignment is a relabelling of the goal under which many arrows and ranks agre
 two matrices as they stand: no quiver is dualized, and nothing is remembered from one call to the next.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled

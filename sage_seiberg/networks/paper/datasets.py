@@ -11,8 +11,6 @@ EXAMPLES::
     {4: 4, 5: 4}
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self

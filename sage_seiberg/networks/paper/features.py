@@ -1,7 +1,5 @@
 """What the networks see of a quiver. All of it comes from logarithms, so any rank gives finite numbers."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -4,8 +4,6 @@ Every network of a pair takes the node features, the arrows and the hints of ``a
 first axis of length 2, for the quivers and their goals.
 """
 
-from __future__ import annotations
-
 import warnings
 from inspect import signature
 from typing import Any
@@ -18,7 +16,7 @@ from sage_seiberg.core.integers import integer
 from sage_seiberg.networks.paper.aligned import AlignedAdviserNetwork, AlignedDistanceNetwork
 from sage_seiberg.networks.paper.features import NODE_FEATURES, SLOPE, pair_shapes
 
-with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # it calls torch.jit.script
+with warnings.catch_warnings(action="ignore"):  # it calls torch.jit.script, which is deprecated
     from torch_geometric.nn import DenseGraphConv
 
 

@@ -1,7 +1,5 @@
 """What the distance network and the adviser learn from a data set: their batches, losses and scores."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator
 from os import PathLike

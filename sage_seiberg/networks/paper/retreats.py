@@ -4,8 +4,6 @@ A data set ends at the edge of a duality tree, and A* begins by stepping over th
 never seen the other side takes it to be flat, and the search then spreads like one with no network.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sage_seiberg.core.jit import compiled

@@ -1,7 +1,5 @@
 """Pairs of theories from one seed's duality tree, with their distances and best first moves (section 3)."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -1,7 +1,5 @@
 """The networks' scores, as the paper takes them: against one recorded move, and on near pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The networks' terms of Table 1, in the form that the search loops take."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
