@@ -199,3 +199,17 @@ def test_minimality_is_claimed_only_with_a_proof():
     assert theories.conifold(3001, 3004).minimal_phases(max_states=50).proved
     assert not theories.Ypq(3, 1).without_ranks().minimal_phases(max_states=500).proved
     assert not SeibergQuiver(["E", 6, [1, 1]]).minimal_phases(max_states=10).complete
+
+
+def test_a_pair_that_stays_open_is_never_searched_twice_with_one_seed():
+    seeds = []
+
+    class Hopeless:
+        def search(self, source, target, budget, labelled):
+            seeds.append(budget.seed)
+
+    far = scrambled(named("Gr(6,13)"), 400, np.random.default_rng(0), cap=3)
+    pair = [SeibergQuiver.from_theory(theory) for theory in (named("Gr(6,13)"), far)]
+    classify(pair, method=Hopeless(), max_states=20_000, timeout=None, seed=5)
+    assert seeds[0] == 5
+    assert len(set(seeds)) == len(seeds) > 1

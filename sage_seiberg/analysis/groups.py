@@ -115,7 +115,7 @@ class _Lookalikes:
         self.dossiers = {basin: Dossier(basin.low, self.budget) for basin in basins}
         self.links: list[Link] = []
         self.paired = any(basin.paired for basin in basins)
-        self._tried: set[tuple[frozenset[Basin], int | None]] = set()
+        self._tried = defaultdict[frozenset[Basin], set[int | None]](set)
         self._proofs: list[tuple[Basin, Basin, str]] = []
 
     def settle(self) -> Findings:
@@ -183,11 +183,12 @@ class _Lookalikes:
                 hubs.append(basin)
 
     def _relate(self, a: Basin, b: Basin, states: int | None) -> bool:
-        attempt, left = (frozenset((a, b)), states), self.budget.seconds_left
-        if left <= 0 or attempt in self._tried:
+        """Each further search of a pair has new random numbers, so that it does not repeat the one that failed."""
+        tried, left = self._tried[frozenset((a, b))], self.budget.seconds_left
+        if left <= 0 or states in tried:
             return False
-        self._tried.add(attempt)
-        method, seed = self.settings.method, self.settings.seed
+        method, seed = self.settings.method, self.settings.seed + len(tried)
+        tried.add(states)
         given = a.given and b.given and (a.given, b.given)
         outcome, other_word = relate(
             *(given or (a.low, b.low)), method, max_states=states, timeout=left, seed=seed, progress=False
