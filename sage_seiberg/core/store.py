@@ -352,8 +352,9 @@ class Store:
         if meeting is None:
             return None
         ours, theirs = meeting
+        back = reversed(self.word(theirs))
         if ours in self.large:
             image = self.large[theirs].isomorphism(self.large[ours], self.labelled) or []
-        else:
-            image = self.positions[ours].argsort()[self.positions[theirs]].tolist()
-        return self.word(ours) + [image[k] for k in reversed(self.word(theirs))]
+            return self.word(ours) + [image[k] for k in back]
+        node_at = self.positions[ours].tolist().index  # quicker than sorting, for the few moves of a search
+        return self.word(ours) + [node_at(self.positions.item(theirs, k)) for k in back]

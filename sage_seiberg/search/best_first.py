@@ -216,7 +216,7 @@ def grow_best_first(
 
     If ``lazy``, a child is built only when its turn comes, and one that needs big integers is left out.
     """
-    heap, counters = np.empty((256 + store.size, 4)), np.zeros(5, np.int64)
+    heap, counters = np.empty((2048, 4)), np.zeros(5, np.int64)
     whole, charged, state = not lazy, 0, _PAUSED
     while state != _FINISHED and not budget.spent:
         if counters.item(_SIZE) + 2 * store.size > len(heap):
